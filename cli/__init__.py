@@ -1,0 +1,47 @@
+"""The `agel` command. Each subcommand is a module here with `configure(parser)` and `run(options)`."""
+
+import argparse
+import sys
+from importlib import import_module
+
+from agel.engine.errors import AgelError
+
+FAILED = 1
+
+COMMANDS = {
+    "check": "judge a command or tool call without running it",
+    "explain": "show the proof for a command, or for a past decision",
+    "replay": "judge a file of call rows, in order",
+    "log": "list recent decisions",
+    "status": "show the mode, the rules, waiting holds and health",
+    "approve": "release a held call",
+    "deny": "refuse a held call",
+    "grants": "list standing grants",
+    "revoke": "withdraw a standing grant",
+    "repl": "open SWI-Prolog with the live knowledge base",
+    "setup": "provide SWI-Prolog and janus",
+    "install": "set up, and enable the plugin in Hermes",
+    "uninstall": "remove the plugin from Hermes, and keep the data",
+    "doctor": "check the whole chain, and name the fix for each fault",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="agel", description="A guard for Hermes Agent, with proofs.")
+    subcommands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        subparser = subcommands.add_parser(
+            name, help=purpose, description=purpose, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
+        if argv[:1] == [name]:  # importing only this one keeps a cold start short
+            command = import_module(f"{__name__}.{name}")
+            subparser.add_argument("--json", action="store_true", help="print JSON")
+            subparser.set_defaults(run=command.run)
+            command.configure(subparser)
+    options = parser.parse_args(argv)
+    try:
+        return int(options.run(options))
+    except AgelError as error:
+        print(f"agel: {error}", file=sys.stderr)
+        return FAILED

@@ -1,0 +1,1 @@
+"""Parsers and looks: they turn a call into facts, and decide nothing."""

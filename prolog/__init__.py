@@ -1,0 +1,1 @@
+"""The knowledge base, and the one bridge to it."""
