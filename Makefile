@@ -1,0 +1,65 @@
+# Everything is made inside .venv and .cache. Only `make install` changes your Hermes home.
+
+PYTHON ?= python3
+
+BIN := .venv/bin
+PIP := -m pip install --quiet --disable-pip-version-check
+HERMES := .cache/hermes
+PACKAGES := $(patsubst %/__init__.py,agel.%,$(wildcard */__init__.py))
+
+.PHONY: setup demo test test-rules lint repl bench install
+.DELETE_ON_ERROR:
+
+# `agel setup` leaves alone a Hermes home that does not exist.
+setup: .venv/.installed
+	@HERMES_HOME=.cache/no-home $(BIN)/agel setup
+
+demo: setup
+	@$(BIN)/python docs/demo.py
+
+test: test-rules $(HERMES)/bin/hermes
+	$(BIN)/python -m pytest
+
+test-rules: setup
+	$(BIN)/python tests/run_rules.py
+
+# mypy cannot follow the editable install, so a link gives the checkout its installed name.
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@mkdir -p .cache/mypy && ln -sfn ../.. .cache/mypy/agel
+	cd .cache/mypy && ../../$(BIN)/mypy --config-file ../../pyproject.toml $(addprefix -p ,$(PACKAGES))
+
+repl: setup
+	@$(BIN)/agel repl
+
+ifneq ($(filter bench,$(MAKECMDGOALS)),)
+ifndef DATA
+$(error Name the folder of call rows: make bench DATA=FOLDER)
+endif
+endif
+
+bench: setup $(HERMES)/bin/hermes
+	$(BIN)/python $(PIP) seatbelt-guard==0.1.5
+	$(BIN)/python bench/run.py --data $(DATA) --hermes $(HERMES)
+
+install: .venv/.installed
+	@$(BIN)/agel install
+
+.venv/.installed: pyproject.toml
+	@test -x $(BIN)/pip || $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or \
+		sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.13")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python $(PIP) --editable '.[dev]'
+	@touch $@
+
+# Hermes pins its libraries exactly, so it has its own environment. It also needs a Python before 3.14.
+$(HERMES)/bin/hermes: | .venv/.installed
+	@mkdir -p .cache
+	if $(BIN)/python -c 'import sys; sys.exit(sys.version_info >= (3, 14))'; then \
+		$(BIN)/python -m venv $(HERMES); \
+	else \
+		$(BIN)/python -m agel.engine.setup.conda .cache/python 'python 3.13.*' && \
+		.cache/python/bin/python -m venv $(HERMES); \
+	fi
+	$(HERMES)/bin/python $(PIP) hermes-agent==0.19.0

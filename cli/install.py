@@ -1,0 +1,42 @@
+"""`agel install`"""
+
+import json
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+
+from agel.engine.home import Home
+from agel.engine.setup import plugin, runtime
+
+from .setup import described, progress
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = """\
+Does what `agel setup` does, copies the plugin into the Hermes home (HERMES_HOME, else ~/.hermes) and
+enables it. The rest of config.yaml stays as it is. Run it again after an upgrade.
+
+exit codes:
+  0  installed
+  1  failed, and config.yaml is unchanged
+  2  bad usage"""
+
+
+def run(options: Namespace) -> int:
+    home = Home()
+    swipl = runtime.provide(progress)
+    plugin.install(home)
+    if options.json:
+        places = {"home": str(home.root), "plugin": str(home.plugin), "rules": str(home.rules)}
+        print(json.dumps(described(swipl) | places))
+    else:
+        print(f"Installed {home.plugin} and enabled it.")
+        print(f"Your own rules go in {home.rules}.")
+        print("Restart Hermes to load the guard. `agel doctor` checks that it works.")
+    if profile := plugin.unguarded_profile(home):
+        print(
+            f"agel: Hermes is set to use the profile {profile.root.name}, which is not guarded. "
+            f"Run `HERMES_HOME={shlex.quote(str(profile.root))} agel install` too.",
+            file=sys.stderr,
+        )
+    return 0
