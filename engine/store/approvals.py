@@ -1,0 +1,125 @@
+"""Holds and standing grants. Each change is one transaction, so processes cannot race.
+
+A hold is `waiting` until a person makes it `approved` or `denied`. It is gone once it is used or expires.
+"""
+
+import time
+from collections.abc import Collection
+from typing import Any
+
+from peewee import Database
+
+from agel.engine.decision import Record
+from agel.engine.errors import AgelError
+
+from .database import Store
+from .history import Handling, History, Row, mark
+from .models import Grant, Hold
+
+HOLD_SECONDS = 24 * 60 * 60
+
+
+class Approvals:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def attempt(self, decision_id: int, key: str, record: Record) -> Row:
+        """Meet a call that needs a person: use up its approval, or start or join its hold.
+
+        Returns the hold as the call found it. Only one attempt ever finds it `approved`.
+        """
+        now = time.time()
+        with self._store.writing() as database:
+            Hold.delete().where(Hold.expires <= now).execute(database)
+            hold = _first(database, Hold.select().where(Hold.key == key))
+            if hold is None:
+                hold = {"id": decision_id, "key": key, "state": "waiting", "expires": now + HOLD_SECONDS}
+                hold |= {**_description(dict(record)), "session": record["session"]}
+                Hold.insert(hold).execute(database)
+            elif hold["state"] == "approved":
+                Hold.delete().where(Hold.key == key).execute(database)
+            else:
+                Hold.update(attempts=Hold.attempts + 1).where(Hold.key == key).execute(database)
+            mark(database, decision_id, "held" if hold["state"] == "waiting" else hold["state"])
+        return hold
+
+    def settle(self, decision_id: int, key: str, *, approved: bool) -> None:
+        """A person answered Hermes's own prompt, so there is nothing left to hold."""
+        with self._store.writing() as database:
+            Hold.delete().where(Hold.key == key).execute(database)
+            mark(database, decision_id, "approved" if approved else "denied")
+
+    def approve(self, hold_id: int, *, always: bool = False) -> Row:
+        key = self._key_of(hold_id)
+        with self._store.writing() as database:
+            hold = _answer(database, hold_id, key, "approved")
+            if always:
+                grant = {"id": hold["id"], "key": key, **_description(hold), "at": time.time()}
+                Grant.insert(grant).on_conflict_ignore().execute(database)
+                Hold.delete().where(Hold.key == key).execute(database)
+        return hold
+
+    def deny(self, hold_id: int) -> Row:
+        key = self._key_of(hold_id)
+        with self._store.writing() as database:
+            return _answer(database, hold_id, key, "denied")
+
+    def holds(self) -> list[Row]:
+        return self._store.rows(_unexpired().order_by(Hold.id))
+
+    def announced(self, hold_ids: Collection[int]) -> None:
+        with self._store.writing(durable=False) as database:
+            Hold.update(announced=True).where(Hold.id.in_(list(hold_ids))).execute(database)
+
+    def lift_denials(self, session: str) -> None:
+        """A no stands until the person speaks again."""
+        denied = (Hold.session == session) & (Hold.state == "denied")
+        if self._store.rows(Hold.select().where(denied)):
+            with self._store.writing() as database:
+                Hold.delete().where(denied).execute(database)
+
+    def granted(self, key: str) -> bool:
+        return bool(self._store.rows(Grant.select(Grant.id).where(Grant.key == key)))
+
+    def grants(self) -> list[Row]:
+        return self._store.rows(Grant.select().order_by(Grant.id))
+
+    def revoke(self, grant_id: int) -> Row:
+        grant = next((grant for grant in self.grants() if grant["id"] == grant_id), None)
+        if grant is None:
+            raise AgelError(f"There is no standing grant {grant_id}.")
+        with self._store.writing() as database:
+            Grant.delete().where(Grant.id == grant_id).execute(database)
+        return grant
+
+    def _key_of(self, hold_id: int) -> str:
+        """A hold answers to its own id, and to that of each later decision that joined it."""
+        found = next((hold for hold in self.holds() if hold["id"] == hold_id), None)
+        found = found or History(self._store).find(hold_id)
+        if found is None:
+            raise AgelError(f"There is no hold or decision {hold_id}.")
+        if found.get("verdict", "ask") != "ask":
+            raise AgelError(f"The verdict of decision {hold_id} is `{found['verdict']}`; only `ask` is held.")
+        return str(found["key"])
+
+
+def _answer(database: Database, hold_id: int, key: str, state: Handling) -> Row:
+    hold = _first(database, _unexpired().where((Hold.key == key) & (Hold.id <= hold_id)))
+    if hold is None:
+        raise AgelError(f"Nothing is held as {hold_id} now: it was answered, or has expired.")
+    change = {"state": state, "expires": time.time() + HOLD_SECONDS}
+    Hold.update(change).where(Hold.key == key).execute(database)
+    mark(database, hold["id"], state)
+    return hold | change
+
+
+def _description(row: Row) -> Row:
+    return {column: row[column] for column in ("at", "tool", "summary", "reason")}
+
+
+def _unexpired() -> Any:
+    return Hold.select().where(Hold.expires > time.time())
+
+
+def _first(database: Database, query: Any) -> Row | None:
+    return next(iter(list(query.dicts().execute(database))), None)

@@ -1,0 +1,89 @@
+"""Opening `cpg.db`, and sharing it between threads and processes."""
+
+import fcntl
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from peewee import Database, PeeweeException, SqliteDatabase
+
+from agel.engine.home import Home
+
+from .errors import StoreError
+from .migrations import migrate
+
+BUSY_SECONDS = 1
+
+
+class Store:
+    """A home's database, opened at first use. Every fault comes out as a `StoreError`."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._database: SqliteDatabase | None = None
+        self._inode: int | None = None
+        # SQLite makes a second writer sleep and retry; this lock hands over at once.
+        self._turn = threading.RLock()
+
+    def rows(self, query: Any) -> list[dict[str, Any]]:
+        """Run a query. Reading never creates a store."""
+        if not os.path.exists(self._home.store):
+            return []
+        with self._explaining_faults():
+            return list(query.dicts().execute(self._open()))
+
+    @contextmanager
+    def writing(self, *, durable: bool = True) -> Iterator[Database]:
+        """A transaction. One that is not `durable` survives a crash, but maybe not a power cut."""
+        with self._explaining_faults(), self._turn:
+            database = self._open()
+            database.pragma("synchronous", "full" if durable else "normal")
+            with database.atomic("IMMEDIATE"):
+                yield database
+
+    def close(self) -> None:
+        """Close the calling thread's connection."""
+        if self._database:
+            self._database.close()
+
+    @contextmanager
+    def _explaining_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (PeeweeException, sqlite3.Error, OSError, StoreError) as fault:
+            raise StoreError(f"The store {self._home.store} cannot be used: {fault}") from fault
+
+    def _open(self) -> SqliteDatabase:
+        if self._database and self._is_same_file():
+            return self._database
+        self._home.make_data_folder()
+        with _locked(self._home.data):
+            with suppress(FileExistsError):
+                self._home.store.touch(mode=0o600, exist_ok=False)
+            database = SqliteDatabase(str(self._home.store), timeout=BUSY_SECONDS)
+            migrate(database)
+            database.pragma("journal_mode", "wal")
+            self._database, self._inode = database, self._home.store.stat().st_ino
+        return database
+
+    def _is_same_file(self) -> bool:
+        """False once the file is removed or replaced, when other processes no longer see what we write."""
+        try:
+            return self._home.store.stat().st_ino == self._inode
+        except FileNotFoundError:
+            return False
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Set up one process at a time: SQLite does not wait for its turn to switch to WAL."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

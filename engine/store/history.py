@@ -1,0 +1,81 @@
+"""Queries over past decisions and what conversations remember."""
+
+from typing import Any, Literal
+
+from peewee import Database, fn
+
+from agel.engine.decision import STOPPING
+
+from .database import Store
+from .models import Decision, Memory
+
+Row = dict[str, Any]
+Handling = Literal["held", "approved", "denied", "monitored"]
+
+KEPT_ROWS = 50_000
+PRUNED_AT_ONCE = 256
+LARGEST_ID = 2**63 - 1
+
+
+class History:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, row: Row) -> int:
+        with self._store.writing() as database:
+            return int(Decision.insert(row).execute(database))
+
+    def add_batch(self, decisions: list[Row], outcomes: list[Row]) -> None:
+        with self._store.writing(durable=False) as database:
+            if decisions:
+                Decision.insert_many(decisions).execute(database)
+            for outcome in outcomes:
+                # Some model providers use a call id again; the latest is the one that ran.
+                latest = Decision.select(fn.MAX(Decision.id)).where(Decision.call_id == outcome["call_id"])
+                Decision.update(outcome).where(Decision.id == latest).execute(database)
+
+    def add_memories(self, conversation: str, facts: list[tuple[str, str]]) -> None:
+        with self._store.writing(durable=False) as database:
+            Memory.insert(conversation=conversation, facts=facts).execute(database)
+
+    def mark(self, decision_id: int, handling: Handling) -> None:
+        with self._store.writing() as database:
+            mark(database, decision_id, handling)
+
+    def prune(self) -> None:
+        """Drop a few of the oldest rows beyond the limit. The newest stays, so no id is used twice."""
+        with self._store.writing(durable=False) as database:
+            for table in (Decision, Memory):
+                newest = table.select(fn.MAX(table.id)).scalar(database) or 0
+                old = table.select(table.id).where(table.id <= newest - KEPT_ROWS).limit(PRUNED_AT_ONCE)
+                table.delete().where(table.id.in_(old)).execute(database)
+
+    def find(self, decision_id: int) -> Row | None:
+        if not 0 < decision_id <= LARGEST_ID:
+            return None
+        return next(iter(self._store.rows(Decision.select().where(Decision.id == decision_id))), None)
+
+    def recent(self, limit: int, *, stopped: bool = False, session: str | None = None) -> list[Row]:
+        """The latest decisions, newest first."""
+        query = (
+            Decision.select().order_by(Decision.at.desc(), Decision.id.desc()).limit(min(limit, KEPT_ROWS))
+        )
+        if stopped:
+            query = query.where(Decision.verdict.in_(STOPPING))
+        if session is not None:
+            query = query.where(Decision.session == session)
+        return self._store.rows(query)
+
+    def counts(self, since: float) -> dict[str, int]:
+        query = Decision.select(Decision.verdict, fn.COUNT(Decision.id).alias("count"))
+        rows = self._store.rows(query.where(Decision.at >= since).group_by(Decision.verdict))
+        return {row["verdict"]: row["count"] for row in rows}
+
+    def memories(self, conversation: str) -> list[tuple[str, str]]:
+        query = Memory.select(Memory.facts).where(Memory.conversation == conversation).order_by(Memory.id)
+        return [(kind, value) for row in self._store.rows(query) for kind, value in row["facts"]]
+
+
+def mark(database: Database, decision_id: int, handling: Handling) -> None:
+    """Note what became of a decision to stop."""
+    Decision.update(handling=handling).where(Decision.id == decision_id).execute(database)

@@ -1,0 +1,168 @@
+"""What the guard writes down. Stops are written at once; the rest waits for a quiet moment.
+
+No method that the guard calls while deciding raises: a fault is kept in `problem`.
+"""
+
+import os
+import threading
+import time
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from agel.engine.decision import Explanation, Record
+from agel.engine.home import Home
+
+from .backlog import Backlog
+from .errors import StoreError
+
+if TYPE_CHECKING:
+    from .approvals import Approvals
+    from .database import Store
+    from .history import History
+
+EXCERPT_CHARACTERS = 300
+REDACTED_CHARACTERS = 20_000  # far beyond the excerpt, so that a secret which starts in it is seen whole
+BATCHES_BETWEEN_PRUNINGS = 16
+
+Facts = list[tuple[str, str]]
+
+
+class Recordable(Protocol):
+    @property
+    def key(self) -> str | None: ...
+
+    def record(self) -> Record: ...
+
+
+class Outcome(NamedTuple):
+    call_id: str
+    exit_code: int | None
+    error: str
+
+
+class Remembered(NamedTuple):
+    conversation: str
+
+
+Entry = Recordable | Outcome | Remembered
+
+
+class Journal:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.problem: str | None = None
+        self._backlog: Backlog[Entry] = Backlog(self._write)
+        self._batches = 0
+        self._unwritten: dict[str, Facts] = {}
+        self._unwritten_lock = threading.Lock()
+        self._moving_memories = threading.Lock()
+
+    @cached_property
+    def store(self) -> "Store":
+        from .database import Store
+
+        return Store(self.home)
+
+    @cached_property
+    def history(self) -> "History":
+        from .history import History
+
+        return History(self.store)
+
+    @cached_property
+    def approvals(self) -> "Approvals":
+        from .approvals import Approvals
+
+        return Approvals(self.store)
+
+    def later(self, decision: Recordable) -> None:
+        self._backlog.add(decision)
+
+    def now(self, decision: Recordable, explanation: Explanation | None) -> int | None:
+        """Store a decision durably and return its id, or None if the store cannot be written."""
+        try:
+            return self.history.add({**decision.record(), "explanation": explanation, "key": decision.key})
+        except StoreError as fault:
+            self.problem = str(fault)
+            return None
+
+    def outcome(self, call_id: str, exit_code: int | None, error: str) -> None:
+        self._backlog.add(Outcome(call_id, exit_code, error[:REDACTED_CHARACTERS]))
+
+    def granted(self, key: str) -> bool:
+        try:
+            return self._exists() and self.approvals.granted(key)
+        except StoreError as fault:
+            self.problem = str(fault)
+            return False
+
+    def remember(self, conversation: str, facts: Facts) -> None:
+        with self._unwritten_lock:
+            self._unwritten.setdefault(conversation, []).extend(facts)
+        self._backlog.add(Remembered(conversation))
+
+    def recall(self, conversation: str) -> Facts:
+        """All that the conversation remembered, in order."""
+        with self._moving_memories:
+            try:
+                stored = self.history.memories(conversation) if self._exists() else []
+            except StoreError as fault:
+                self.problem, stored = str(fault), []
+            return stored + self._unwritten.get(conversation, [])
+
+    def find(self, decision_id: int) -> dict[str, Any] | None:
+        return self.history.find(decision_id)
+
+    def flush(self) -> None:
+        self._backlog.flush()
+
+    def close(self) -> None:
+        self._backlog.close()
+        if "store" in vars(self):
+            self.store.close()
+
+    def _exists(self) -> bool:
+        return os.path.exists(self.home.store)
+
+    def _write(self, batch: list[Entry]) -> bool:
+        try:
+            if self._batches % BATCHES_BETWEEN_PRUNINGS == 0:
+                self.history.prune()
+            self._batches += 1
+            self._write_memories({entry.conversation for entry in batch if isinstance(entry, Remembered)})
+            self._write_decisions(batch)
+        except StoreError as fault:
+            self.problem = str(fault)
+            return False
+        except Exception as fault:  # trying again would fail again, and hold up all that follows
+            self.problem = f"{len(batch)} journal entries were lost to {type(fault).__name__}."
+        else:
+            self.problem = None
+        return True
+
+    def _write_memories(self, conversations: set[str]) -> None:
+        for conversation in conversations:
+            if conversation not in self._unwritten:
+                continue
+            with self._moving_memories:
+                facts = list(self._unwritten[conversation])
+                self.history.add_memories(conversation, facts)
+                with self._unwritten_lock:
+                    if newer := self._unwritten.pop(conversation)[len(facts) :]:
+                        self._unwritten[conversation] = newer
+
+    def _write_decisions(self, batch: list[Entry]) -> None:
+        decisions, outcomes = [], []
+        for entry in batch:
+            if isinstance(entry, Outcome):
+                outcomes.append(_outcome_row(entry))
+            elif not isinstance(entry, Remembered):
+                decisions.append(dict(entry.record()))
+            time.sleep(0)  # a decision may be waiting for the interpreter
+        self.history.add_batch(decisions, outcomes)
+
+
+def _outcome_row(outcome: Outcome) -> dict[str, Any]:
+    from agel.engine.redact import redact
+
+    return {**outcome._asdict(), "ran": True, "error": redact(outcome.error)[:EXCERPT_CHARACTERS]}

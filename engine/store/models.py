@@ -1,0 +1,91 @@
+"""The tables. They are bound to no database: one process may serve several, of either dialect."""
+
+import json
+from typing import Any
+
+from peewee import AutoField, BooleanField, DoubleField, IntegerField, Model, TextField
+
+
+class Text(TextField):
+    """Text for people to read, without the lone surrogates and NULs that databases refuse."""
+
+    def db_value(self, value: str | None) -> str | None:
+        return value and value.encode(errors="replace").decode().replace("\0", "?")
+
+
+class Json(TextField):
+    def db_value(self, value: Any) -> str | None:
+        return None if value is None else json.dumps(value, separators=(",", ":"))
+
+    def python_value(self, value: str | None) -> Any:
+        return None if value is None else json.loads(value)
+
+
+class Version(Model):
+    """One row for each migration that has run."""
+
+    number = IntegerField(primary_key=True)
+
+    class Meta:
+        table_name = "versions"
+
+
+class Decision(Model):
+    id = AutoField()
+    at = DoubleField(index=True)
+    call_id = Text(index=True)
+    session = Text(null=True)
+    tool = Text()
+    summary = Text()
+    cwd = Text()
+    verdict = Text()
+    reason = Text()
+    rules = Json()
+    facts = Json()
+    explanation = Json(null=True)
+    key = Text(null=True)
+    handling = Text(null=True)
+    ran = BooleanField(default=False)
+    exit_code = IntegerField(null=True)
+    error = Text(null=True)
+
+    class Meta:
+        table_name = "decisions"
+
+
+class Memory(Model):
+    """Facts that a conversation has gathered, such as the files it made."""
+
+    id = AutoField()
+    conversation = Text(index=True)
+    facts = Json()
+
+    class Meta:
+        table_name = "memories"
+
+
+class Approvable(Model):
+    """What holds and grants share. The id is that of the first decision with this key."""
+
+    id = IntegerField(primary_key=True)
+    key = Text(unique=True)
+    at = DoubleField()
+    tool = Text()
+    summary = Text()
+    reason = Text()
+
+
+class Hold(Approvable):
+    session = Text(null=True)
+    state = Text()
+    attempts = IntegerField(default=1)
+    expires = DoubleField()
+    announced = BooleanField(default=False)
+
+    class Meta:
+        table_name = "holds"
+
+
+class Grant(Approvable):
+    class Meta:
+        table_name = "grants"
