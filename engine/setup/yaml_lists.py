@@ -102,8 +102,18 @@ def _add_key(text: str, place: Place, item: str) -> Splice:
     if place.node.flow_style:  # type: ignore[attr-defined]
         name, *rest = place.missing
         return Splice(_start(first_key), _start(first_key), f"{name}: {_flow(rest, item)}, ")
-    position = _end(place.node) if place.key is None else _next_line(text, _end(place.key))
+    if place.key is not None:
+        position = _next_line(text, _end(place.key))
+    elif _ends_in_open_block_scalar(text):
+        position = _line_start(text, _start(first_key))
+    else:
+        position = _end(place.node)
     return _new_lines(text, position, _block(place.missing, item, _column(first_key)))
+
+
+def _ends_in_open_block_scalar(text: str) -> bool:
+    """If so, a newline at the end of the text would become part of the last value."""
+    return not text.endswith("\n") and yaml.safe_load(text) != yaml.safe_load(text + "\n")
 
 
 def _block(keys: Sequence[str], item: str, column: int) -> list[str]:
