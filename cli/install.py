@@ -1,7 +1,6 @@
 """`agel install`"""
 
 import json
-import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -33,10 +32,6 @@ def run(options: Namespace) -> int:
         print(f"Installed {home.plugin} and enabled it.")
         print(f"Your own rules go in {home.rules}.")
         print("Restart Hermes to load the guard. `agel doctor` checks that it works.")
-    if profile := plugin.unguarded_profile(home):
-        print(
-            f"agel: Hermes is set to use the profile {profile.root.name}, which is not guarded. "
-            f"Run `HERMES_HOME={shlex.quote(str(profile.root))} agel install` too.",
-            file=sys.stderr,
-        )
+    if advice := plugin.advice_on_profile(home):
+        print(f"agel: Hermes is set to use a profile that is not guarded: {advice} too.", file=sys.stderr)
     return 0

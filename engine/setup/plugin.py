@@ -1,6 +1,7 @@
 """The plugin's place in a Hermes home: its folder, its entry in config.yaml, and its way to the engine."""
 
 import os
+import shlex
 import sys
 from pathlib import Path
 
@@ -56,9 +57,12 @@ def profile_in_use(home: Home) -> Home | None:
     return None if name in ("", "default") else Home(home.root / "profiles" / name)
 
 
-def unguarded_profile(home: Home) -> Home | None:
+def advice_on_profile(home: Home) -> str | None:
+    """What to do, if Hermes uses another profile and the plugin is not enabled there."""
     profile = profile_in_use(home)
-    return profile if profile and not Config(profile).lists("enabled") else None
+    if profile is None or Config(profile).lists("enabled"):
+        return None
+    return f"run `HERMES_HOME={shlex.quote(str(profile.root))} agel install`"
 
 
 def _copy_folder(home: Home) -> None:

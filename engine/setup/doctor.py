@@ -1,0 +1,197 @@
+"""Checks of the whole chain, from SWI-Prolog to a call blocked inside Hermes. Each fault names its fix."""
+
+import json
+import os
+import shlex
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal, NamedTuple
+
+from agel.engine.errors import AgelError
+from agel.engine.home import PLUGIN_NAME, Home
+from agel.engine.settings import PLACE, SettingsFile
+from agel.engine.store.database import Store
+from agel.engine.store.history import History
+
+from . import hermes, janus, plugin, swipl
+from .config import Config
+from .programs import PYTHON, output
+
+SETUP = "run `agel setup`"
+INSTALL = "run `agel install`"
+REINSTALL = "install the agel-comp package again, then run `agel install`"
+TRUE_FOR_HERMES = ("1", "true", "yes", "on")
+
+_LOAD_RULES = """
+import json, sys
+from agel.engine import Guard
+guard = Guard(home=sys.argv[1], journal=False)
+guard.check("terminal", {"command": "true"}, cwd="/")
+print(json.dumps(list(guard.problems)))
+"""
+
+
+class Check(NamedTuple):
+    name: str
+    status: Literal["ok", "fault", "skipped"]
+    detail: str
+    fix: str | None = None
+
+
+class Fault(Exception):
+    def __init__(self, detail: str, fix: str) -> None:
+        self.detail, self.fix = detail, fix
+
+
+@contextmanager
+def _fixed_by(fix: str) -> Iterator[None]:
+    try:
+        yield
+    except (AgelError, OSError) as error:
+        raise Fault(str(error), fix) from error
+
+
+class Doctor:
+    def __init__(self, home: Home, hermes_program: str | None) -> None:
+        self._home = home
+        self._hermes_program = hermes_program
+
+    def checks(self) -> Iterator[Check]:
+        """A check is skipped when one that it needs has not passed, so that each fault is told once."""
+        chain: list[tuple[str, Callable[[], str], list[str]]] = [
+            ("swi-prolog", self._swi_prolog, []),
+            ("janus", self._janus, []),
+            ("rules", self._rules, ["janus"]),
+            ("config", self._config, []),
+            ("settings", self._settings, ["config"]),
+            ("store", self._store, []),
+            ("plugin", self._plugin, []),
+            ("enabled", self._enabled, ["config"]),
+            ("engine", self._engine, ["janus"]),
+            ("profile", self._profile, []),
+            ("safe mode", self._safe_mode, []),
+            ("hermes", self._hermes, []),
+            ("blocked call", self._blocked_call, ["plugin", "enabled", "engine", "safe mode", "hermes"]),
+        ]
+        passed = set()
+        for name, check, needs in chain:
+            if unmet := [need for need in needs if need not in passed]:
+                yield Check(name, "skipped", f"waits for: {', '.join(unmet)}")
+                continue
+            try:
+                with _fixed_by("mend that, and run `agel doctor` again"):
+                    detail = check()
+            except Fault as fault:
+                yield Check(name, "fault", fault.detail, fault.fix)
+            else:
+                passed.add(name)
+                yield Check(name, "ok", detail)
+
+    def _swi_prolog(self) -> str:
+        with suppress(AgelError):
+            return str(janus.embedded())
+        with _fixed_by(SETUP):
+            return str(swipl.chosen() or swipl.examine("swipl"))
+
+    def _janus(self) -> str:
+        try:
+            janus.embedded()
+        except AgelError as error:
+            raise Fault(f"janus does not start: {error}", SETUP) from error
+        return "Python and Prolog call each other"
+
+    def _rules(self) -> str:
+        with _fixed_by(REINSTALL):
+            problems = json.loads(output([*PYTHON, "-c", _LOAD_RULES, self._home.root]).splitlines()[-1])
+        if problems:
+            raise Fault("\n".join(problems), "correct the file, or move it out of the rules folder")
+        return f"the knowledge base loads, with {len(list(self._home.rules.glob('*.pl')))} file(s) of yours"
+
+    def _config(self) -> str:
+        with _fixed_by(f"correct {self._home.config}"):
+            Config(self._home).lists("enabled")
+        return f"{self._home.config} {'is valid' if self._home.config.exists() else 'is not made yet'}"
+
+    def _settings(self) -> str:
+        settings = SettingsFile(self._home).current()
+        if settings.problems:
+            raise Fault("\n".join(settings.problems), f"correct `{'.'.join(PLACE)}`")
+        return f"{settings.mode} mode"
+
+    def _store(self) -> str:
+        data, store = self._home.data, self._home.store
+        for path in filter(os.path.exists, (data, store)):
+            quoted = shlex.quote(str(path))
+            if not os.access(path, os.R_OK | os.W_OK):
+                raise Fault(f"you cannot write {path}", f"run `chmod u+rw {quoted}`, or chown it")
+            if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+                raise Fault(f"{path} is open to other users", f"run `chmod go-rwx {quoted}`")
+        with _fixed_by(f"stop Hermes and move {store}* aside; a new store is made, without the old history"):
+            History(Store(self._home)).recent(1)
+        return f"{store} {'opens, and is private' if store.exists() else 'is made at the first decision'}"
+
+    def _plugin(self) -> str:
+        folder = self._home.plugin
+        if not folder.exists():
+            if self._loads_without_folder():
+                return "Hermes loads it from the package's entry point"
+            raise Fault(f"{folder} is missing", INSTALL)
+        if not plugin.is_current(self._home):
+            raise Fault(f"{folder} differs from the plugin that belongs to this engine", INSTALL)
+        return f"{folder} is current"
+
+    def _loads_without_folder(self) -> bool:
+        """Only Hermes knows what is installed in its environment."""
+        with suppress(AgelError):
+            if Config(self._home).lists("enabled"):
+                hermes.probe(hermes.find(self._hermes_program), self._home)
+                return True
+        return False
+
+    def _enabled(self) -> str:
+        config = Config(self._home)
+        if config.lists("disabled"):
+            raise Fault(f"{PLUGIN_NAME} is in `plugins.disabled`", INSTALL)
+        if not config.lists("enabled"):
+            raise Fault(f"{PLUGIN_NAME} is not in `plugins.enabled`", INSTALL)
+        return f"{PLUGIN_NAME} is in `plugins.enabled`"
+
+    def _engine(self) -> str:
+        pointer = plugin.pointer(self._home)
+        if not pointer.exists():
+            return "none is recorded, so the plugin tries Hermes's Python, then the `agel` on PATH"
+        python = pointer.read_text(encoding="utf-8-sig", errors="replace").strip()
+        if not os.path.isabs(python):
+            raise Fault(f"{pointer} does not hold an absolute path", SETUP)
+        try:
+            output([python, "-I", "-c", "import agel.engine, janus_swi"])  # -I, as the plugin starts it
+        except AgelError as error:
+            fix = f"{SETUP} from a virtual environment that has agel-comp"
+            raise Fault(f"{pointer} names a Python that cannot run the engine: {error}", fix) from error
+        return f"the plugin starts {python}"
+
+    def _profile(self) -> str:
+        if advice := plugin.advice_on_profile(self._home):
+            raise Fault("Hermes is set to use a profile that is not guarded", advice)
+        profile = plugin.profile_in_use(self._home)
+        return f"Hermes uses {profile.root}, where it is enabled too" if profile else "Hermes uses this home"
+
+    def _safe_mode(self) -> str:
+        if os.environ.get("HERMES_SAFE_MODE", "").strip().lower() in TRUE_FOR_HERMES:
+            raise Fault("HERMES_SAFE_MODE is set, so Hermes loads no plugins", "unset HERMES_SAFE_MODE")
+        return "off"
+
+    def _hermes(self) -> str:
+        with _fixed_by("install Hermes Agent, or name its program with `agel doctor --hermes PATH`"):
+            return hermes.find(self._hermes_program)
+
+    def _blocked_call(self) -> str:
+        with _fixed_by("mend that; `HERMES_PLUGINS_DEBUG=1 hermes agel probe` shows all that Hermes says"):
+            answer = hermes.probe(self._hermes(), self._home)
+        if answer.blocked:
+            return answer.message
+        if SettingsFile(self._home).current().mode == "monitor":
+            raise Fault("monitor mode stops nothing", f"set `{'.'.join(PLACE)}.mode` to enforce")
+        fix = f"end any pause with `hermes agel resume`; otherwise {INSTALL}"
+        raise Fault(f"no rule blocked the test call: {answer.message}", fix)
