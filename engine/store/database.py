@@ -15,6 +15,7 @@ from agel.engine.home import Home
 
 from .errors import StoreError
 from .migrations import migrate
+from .models import Version
 
 BUSY_SECONDS = 1
 
@@ -44,6 +45,18 @@ class Store:
             database.pragma("synchronous", "full" if durable else "normal")
             with database.atomic("IMMEDIATE"):
                 yield database
+
+    def try_writing(self) -> None:
+        """Raise what a write would, without changing or creating the store."""
+        if os.path.exists(self._home.store):
+            with self.writing() as database:
+                Version.delete().where(Version.number < 0).execute(database)
+            return
+        folder = next(filter(os.path.exists, self._home.store.parents))
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise StoreError(
+                f"The store {self._home.store} cannot be made: {folder} is not a writable folder."
+            )
 
     def close(self) -> None:
         """Close the calling thread's connection."""

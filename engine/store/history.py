@@ -26,13 +26,14 @@ class History:
             return int(Decision.insert(row).execute(database))
 
     def add_batch(self, decisions: list[Row], outcomes: list[Row]) -> None:
+        """Add new decisions, and the outcomes of those that are stored already."""
         with self._store.writing(durable=False) as database:
-            if decisions:
-                Decision.insert_many(decisions).execute(database)
             for outcome in outcomes:
                 # Some model providers use a call id again; the latest is the one that ran.
                 latest = Decision.select(fn.MAX(Decision.id)).where(Decision.call_id == outcome["call_id"])
                 Decision.update(outcome).where(Decision.id == latest).execute(database)
+            if decisions:
+                Decision.insert_many(decisions).execute(database)
 
     def add_memories(self, conversation: str, facts: list[tuple[str, str]]) -> None:
         with self._store.writing(durable=False) as database:

@@ -113,6 +113,14 @@ class Journal:
     def find(self, decision_id: int) -> dict[str, Any] | None:
         return self.history.find(decision_id)
 
+    def problems(self) -> list[str]:
+        """What is wrong with the store, if anything."""
+        try:
+            self.store.try_writing()
+        except StoreError as fault:
+            return [str(fault)]
+        return [self.problem] if self.problem else []
+
     def flush(self) -> None:
         self._backlog.flush()
 
@@ -152,12 +160,16 @@ class Journal:
                         self._unwritten[conversation] = newer
 
     def _write_decisions(self, batch: list[Entry]) -> None:
-        decisions, outcomes = [], []
+        decisions: list[dict[str, Any]] = []
+        outcomes = []
         for entry in batch:
             if isinstance(entry, Outcome):
-                outcomes.append(_outcome_row(entry))
+                if same_call := [row for row in decisions if row["call_id"] == entry.call_id]:
+                    same_call[-1].update(_outcome_row(entry))
+                else:
+                    outcomes.append(_outcome_row(entry))
             elif not isinstance(entry, Remembered):
-                decisions.append(dict(entry.record()))
+                decisions.append({**entry.record(), "ran": False, "exit_code": None, "error": None})
             time.sleep(0)  # a decision may be waiting for the interpreter
         self.history.add_batch(decisions, outcomes)
 
