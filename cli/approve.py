@@ -1,0 +1,23 @@
+"""`agel approve`: release a held call."""
+
+import argparse
+import json
+from contextlib import closing
+
+from agel.engine.home import Home
+from agel.engine.store import Journal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", type=int, metavar="ID", help="the hold's id, as `agel status` lists it")
+    parser.add_argument("--always", action="store_true", help="make a standing grant, until it is revoked")
+    parser.epilog = "exit status: 0 approved, 1 no such hold, 2 bad usage"
+
+
+def run(options: argparse.Namespace) -> int:
+    with closing(Journal(Home())) as journal:
+        hold = journal.approvals.approve(options.id, always=options.always)
+    extent = f"until `revoke {hold['id']}`" if options.always else "once, when the agent tries it again"
+    text = f"Approved {hold['id']}: {hold['summary']}\nIt may run {extent}."
+    print(json.dumps(hold | {"always": options.always}) if options.json else text)
+    return 0

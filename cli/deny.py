@@ -1,0 +1,20 @@
+"""`agel deny`: refuse a held call."""
+
+import argparse
+import json
+from contextlib import closing
+
+from agel.engine.home import Home
+from agel.engine.store import Journal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", type=int, metavar="ID", help="the hold's id, as `agel status` lists it")
+    parser.epilog = "exit status: 0 denied, 1 no such hold, 2 bad usage"
+
+
+def run(options: argparse.Namespace) -> int:
+    with closing(Journal(Home())) as journal:
+        hold = journal.approvals.deny(options.id)
+    print(json.dumps(hold) if options.json else f"Denied {hold['id']}: {hold['summary']}")
+    return 0

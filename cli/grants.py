@@ -1,0 +1,20 @@
+"""`agel grants`: list standing grants."""
+
+import argparse
+import json
+from contextlib import closing
+
+from agel.engine.home import Home
+from agel.engine.store import Journal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "exit status: 0 listed, 1 the store cannot be read, 2 bad usage"
+
+
+def run(options: argparse.Namespace) -> int:
+    with closing(Journal(Home())) as journal:
+        grants = journal.approvals.grants()
+    lines = [f"{grant['id']}: {grant['summary']} — {grant['reason']}" for grant in grants]
+    print(json.dumps(grants) if options.json else "\n".join(lines) or "There are no standing grants.")
+    return 0
