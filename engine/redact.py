@@ -89,7 +89,8 @@ _REST_OF_COMMAND = r"""(?:\\\n|"[^"\n]*+"|'[^'\n]*+'|[^\n;|&])*+"""
 _NAME_CUES = ("pass", "secret", "token", "key", "pw", "auth", "credentials", "_pat")
 _NAMED = (
     r"(?<![\w-])(?:(?P<option>--[\w-]++) ++(?!-)"
-    r"""|(?P<name>[\w-]++)(?:(?P<tight>=)(?![=>\s])|(?:\\?["']\]?)?[ \t]*+(?:=>|:=|=(?!=)|:(?!:|//))[ \t]*+))"""
+    r"""|(?P<name>[\w-]++)(?:(?P<tight>=)(?![=>\s])"""
+    r"""|(?:\\?["']\]?)?[ \t]*+(?:=>|:=|=(?!=)|:(?!:|//))[ \t]*+))"""
 )
 _VALUE = (
     r"""\\"([^"\\\n]*+)\\"|"((?:[^"\\\n]|\\.)*+)"|'([^'\n]*+)'"""
@@ -99,9 +100,7 @@ _NOT_A_VALUE = (
     r"\A(?:\\?\$(?:[A-Za-z_{]|\d?\Z)|%\w+%\Z|%s\Z|\{[{\w][^\"':]*\}\Z|<[\w -]+>\Z|[*.]+\Z)|\$\(|`|⟦"
     r"|\A\s*(?:\[redacted\]\s*)?\Z"
 )
-_ORDINARY_VALUE = (
-    r"(?i:true|false|none|null|nil|yes|no|on|off|[01]|str|string)\Z|~/|\.\.?/|/(?:Users|[a-z]+)/"
-)
+_ORDINARY_VALUE = r"(?i:true|false|none|null|nil|yes|no|on|off|[01]|str)\.*\Z|~/|\.\.?/|/(?:Users|[a-z]+)/"
 
 _ALL_CUES = tuple({*_NAME_CUES, *(cue for row in (*_SHAPES, *_OPTIONS) for cue in row[0])})
 
@@ -116,7 +115,8 @@ def secrets_in(text: str) -> set[str]:
 
 def redact(text: str) -> str:
     """The text with `[redacted]` in place of each secret value."""
-    kept, position = [], 0
+    kept: list[str] = []
+    position = 0
     for start, end in sorted(_spans(text)):
         if start > position or not kept:
             kept += [text[position:start], REDACTED]
@@ -181,6 +181,8 @@ def _is_code_or_prose(lead: re.Match[str], value: re.Match[str]) -> bool:
         return True
     if lead["option"] or lead["tight"]:
         return after in (",", ")") and word == lead["name"]
+    if lead["name"] == "PASS":  # A test's report.
+        return True
     is_plain_word = word.replace("_", "").replace(".", "").isalpha() and len(word) < 20
     return is_plain_word and (after not in "\r\n\"'" or lead["name"].lower() == "token")
 

@@ -67,6 +67,7 @@ def test_only_the_secret_is_blanked(template, secret):
         "generate(max_tokens=5, key=len, eos_token='</s>')",
         "SSH_KEY=~/.ssh/id_rsa SECRET=/run/secrets/db",
         "grep password file",
+        "PASS: 1e200 is printed",
         "grep password 'notes.txt' -n",
         "grep -r -- '-----BEGIN RSA PRIVATE KEY-----' . && rm x",
         "mysql -u root -p shop",
