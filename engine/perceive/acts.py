@@ -11,6 +11,7 @@ characters) except that `~` is expanded wherever the code would expand it.
     ("sends", path, url)      ("sends_environment", url) ("downloads", url, path)
     ("runs_download", url)    ("erases", kind, target)   data in a service, such as a table
     ("starts", [word, ...])   ("interprets", language, text)
+    ("runs_file", language, path)
     ("within", folder, act)   the act, in another working directory
     ("unparsed", [word, ...]) the words of text that the parser could not follow
 """
