@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from .acts import Act
+from .acts import Act, TooComplex
 from .unknown import GAP, unknown
 
 _MAX_ARGUMENT_TOKENS = 120
 _MAX_DEPTH = 6
+_MAX_PASSES = 12  # Over each token, on average.
 _MAX_REMEMBERED = 4096  # Characters in a variable.
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
@@ -216,6 +217,7 @@ class _Reader:
         self._home = home
         self._tokens = _tokenize(code, self._language)
         self._closers = _closers(self._tokens)
+        self._steps_left = 1000 + _MAX_PASSES * len(self._tokens)
         self._variables: dict[str, str] = {}
         self._read: set[str] = set()
         self._modules = _MODULE_NICKNAMES | {name: _plain(module) for name, module in _IMPORT.findall(code)}
@@ -423,6 +425,9 @@ class _Reader:
                 return
             if self._tokens[i].kind in ("sign", "name") and self._text(i) in ends:
                 return
+            self._steps_left -= 1
+            if self._steps_left < 0:
+                raise TooComplex(f"the {self._name} code needs more than {_MAX_PASSES} passes to follow")
             yield i
             i = self._after(i)
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from agel.engine.perceive import scripting
+from agel.engine.perceive.acts import TooComplex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -71,6 +72,11 @@ CASES = {
 )
 def test_calls(language, code, expected):
     assert scripting.acts(language, code, HOME) == expected
+
+
+def test_endlessly_nested_calls_are_too_complex():
+    with pytest.raises(TooComplex):
+        scripting.acts("ruby", "open " * 1000, HOME)
 
 
 @settings(derandomize=True, deadline=None)
