@@ -29,6 +29,7 @@ from .values import (
 )
 
 TEMPORARY = "/tmp/python-temporary"
+_LONGEST_NAME = 200
 _PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?[-#0 +.\d]{0,9}([a-zA-Z%])")
 _BRACE_FIELD = re.compile(r"\{\{|\}\}|\{(\w*+)([^{}]*+)\}")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
@@ -64,7 +65,7 @@ def attribute(value: Value, name: str, process: Process) -> Value:
     match value, name:
         case Imported("sys"), "argv":
             return process.argv
-        case Imported(module), _:
+        case Imported(module), _ if len(module) < _LONGEST_NAME:
             full = f"{module}.{name}"
             return _CONSTANTS.get(full) or Imported(_SYNONYMS.get(full, full))
         case Path(text), _ if name in _PATH_ATTRIBUTES:
