@@ -4,10 +4,11 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
-from agel.engine.home import Home
-from agel.engine.setup.doctor import Check, Doctor
 from rich.console import Console
 from rich.text import Text
+
+from agel.engine.home import Home
+from agel.engine.setup.doctor import Check, Doctor
 
 COLOURS = {"ok": "green", "fault": "bold red", "skipped": "dim"}
 MARGIN = " " * 22

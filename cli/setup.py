@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rich.console import Console
+
 from agel.engine.home import Home
 from agel.engine.setup import plugin, runtime
 from agel.engine.setup.swipl import Swipl, dotted
-from rich.console import Console
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
 from agel.engine.errors import AgelError
 from agel.engine.home import PLUGIN_NAME, Home
 

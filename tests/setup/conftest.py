@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from agel.engine.home import Home
 
 ROOT = Path(__file__).parents[2]

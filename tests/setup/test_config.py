@@ -5,12 +5,13 @@ import stat
 
 import pytest
 import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from agel.engine.errors import AgelError
 from agel.engine.home import Home
 from agel.engine.setup import plugin
 from agel.engine.setup.config import Config
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 BLOCK = "plugins:\n  enabled:\n    - agel-comp\n"
 EDITS = [

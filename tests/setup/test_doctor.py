@@ -5,6 +5,7 @@ import shutil
 from importlib.metadata import distribution
 
 import pytest
+
 from agel.engine.setup import plugin
 
 SETTINGS = "plugins: {enabled: [agel-comp], entries: {agel-comp: {settings: {mode: %s}}}}\n"

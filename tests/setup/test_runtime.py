@@ -7,6 +7,7 @@ import sysconfig
 from contextlib import nullcontext
 
 import pytest
+
 from agel.engine.errors import AgelError
 from agel.engine.setup import janus, programs, runtime, swipl
 
