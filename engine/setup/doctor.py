@@ -27,8 +27,8 @@ _LOAD_RULES = """
 import json, sys
 from agel.engine import Guard
 guard = Guard(home=sys.argv[1], journal=False)
-guard.check("terminal", {"command": "true"}, cwd="/")
-print(json.dumps(list(guard.problems)))
+decision = guard.check("terminal", {"command": "true"}, cwd="/")
+print(json.dumps([*guard.problems, *([decision.reason] if "guard_error" in decision.rules else [])]))
 """
 
 
@@ -105,7 +105,8 @@ class Doctor:
         with _fixed_by(REINSTALL):
             problems = json.loads(output([*PYTHON, "-c", _LOAD_RULES, self._home.root]).splitlines()[-1])
         if problems:
-            raise Fault("\n".join(problems), "correct the file, or move it out of the rules folder")
+            fix = f"correct your files in {self._home.rules}; if none is at fault, {REINSTALL}"
+            raise Fault("\n".join(problems), fix)
         return f"the knowledge base loads, with {len(list(self._home.rules.glob('*.pl')))} file(s) of yours"
 
     def _config(self) -> str:
