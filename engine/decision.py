@@ -1,6 +1,15 @@
 """A call, and what the guard made of it."""
 
-from typing import Any, Literal, NamedTuple, TypedDict
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
+
+from agel.prolog.text import clean
+
+from .perceive.unknown import OPEN
+
+if TYPE_CHECKING:
+    from .privacy import Scrubber
 
 Verdict = Literal["allow", "warn", "ask", "block"]
 STOPPING = ("ask", "block")
@@ -51,3 +60,114 @@ class Record(TypedDict):
     reason: str
     rules: list[str]
     facts: list[Any]  # enough for `Guard.explain_facts` to prove the verdict again
+
+
+Note = tuple[str, str, str]  # when it applies, its kind, and a value; see prolog/memory.pl
+
+_NOTHING_AGAINST = "No rule applies."
+_MOST_TOLD = 3  # findings of one rule that a reason spells out
+_LONGEST_SUMMARY = 2_000
+_CONTENT = ("content", "file_content", "old_string", "new_string", "patch")
+
+
+class Decision:
+    """The verdict on a call. Everything that only a stop or the journal needs is worked out on demand."""
+
+    id: int | None = None
+    verdict: Verdict = "allow"
+    granted = False
+
+    def __init__(
+        self,
+        call: Call,
+        call_id: str,
+        facts: list[Any],
+        findings: list[Finding],
+        notes: list[Note],
+        at: float,
+    ) -> None:
+        self.call = call
+        self.call_id = call_id
+        self.facts = facts
+        self.findings = findings  # strictest first
+        self.notes = notes
+        self.at = at
+        self.exported: dict[str, str] | None = None
+        if findings:
+            self.verdict = findings[0].verdict
+
+    def __repr__(self) -> str:
+        return f"<Decision {self.verdict}: {self.reason}>"
+
+    @property
+    def rules(self) -> list[str]:
+        return list(dict.fromkeys(finding.rule for finding in self.findings))
+
+    @cached_property
+    def reason(self) -> str:
+        if not self.findings:
+            return _NOTHING_AGAINST
+        by_rule: dict[str, list[str]] = {}
+        for finding in self.findings:
+            if finding.verdict == self.findings[0].verdict:
+                by_rule.setdefault(finding.rule, []).append(finding.sentence)
+        risks = "; it ".join(self._told(rule, sentences) for rule, sentences in by_rule.items())
+        return f"This call {risks}{', and a standing grant allows it' * self.granted}."
+
+    def _told(self, rule: str, sentences: list[str]) -> str:
+        told = [
+            _cut(" ".join(self.scrubber.text(sentence).split()), 400) for sentence in sentences[:_MOST_TOLD]
+        ]
+        more = len(sentences) - len(told)
+        return f"{', and '.join(told)}{f', and {more} more like it' if more else ''} (rule {rule})"
+
+    @property
+    def key(self) -> str:
+        """What an approval covers: these rules on these targets, or this very call where a target is unknown."""
+        asked = sorted(
+            [finding.rule, *finding.targets] for finding in self.findings if finding.verdict != "warn"
+        )
+        is_vague = any(len(words) == 1 or OPEN in "".join(words) for words in asked)
+        covered = [asked, self.call.remote, self.facts[0] if is_vague else None]
+        return "agel:" + sha256(repr(covered).encode()).hexdigest()[:24]
+
+    @property
+    def searches(self) -> bool:
+        return bool(self.noted("searches"))
+
+    def noted(self, kind: str) -> list[str]:
+        return [value for _, noted_kind, value in self.notes if noted_kind == kind]
+
+    @cached_property
+    def scrubber(self) -> "Scrubber":
+        from .privacy import Scrubber, strings_in
+
+        named = {f"{name}={value}" for name, value in self.facts[0][1] if len(value) < 200}
+        return Scrubber({*strings_in(self.facts), *named}, self.noted("private"))
+
+    def hide_secrets(self, text: str) -> str:
+        return self.scrubber.text(clean(text)) if text else text
+
+    def record(self) -> Record:
+        tool, arguments, cwd, _ = self.facts[0]
+        shown = [
+            value if name in ("command", "code", "path") else f"{name}={value}"
+            for name, value in arguments
+            if name not in _CONTENT
+        ]
+        return Record(
+            at=self.at,
+            call_id=self.call_id,
+            session=clean(self.call.session),
+            tool=tool,
+            summary=_cut(self.scrubber.text(" ".join(shown)), _LONGEST_SUMMARY),
+            cwd=cwd,
+            verdict=self.verdict,
+            reason=self.reason,
+            rules=self.rules,
+            facts=self.scrubber.data(self.facts),
+        )
+
+
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}…"

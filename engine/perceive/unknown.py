@@ -7,7 +7,8 @@ parser, so it survives being quoted, joined and parsed again.
 import re
 
 OPEN, CLOSE = "⟦", "⟧"
-GAP = re.compile(f"{OPEN}[^{CLOSE}]*{CLOSE}")
+GAP = re.compile(f"{OPEN}[^{OPEN}{CLOSE}]*{CLOSE}")
+PRINTED = re.compile(rf"{OPEN}(\d+):[^{OPEN}{CLOSE}]*{CLOSE}")  # the output of the numbered command
 _NOT_INERT = re.compile(r"[^\w.:-]+")
 
 

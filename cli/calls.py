@@ -1,0 +1,65 @@
+"""What the commands that judge calls have in common."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Any
+
+from agel.engine.decision import Decision
+from agel.engine.errors import AgelError
+
+if TYPE_CHECKING:
+    from agel.engine import Guard
+
+EXAMPLES = """examples:
+  agel {0} 'git reset --hard'
+  agel {0} --tool read_file --args '{{"path": ".env"}}'
+"""
+
+
+def add_options(parser: argparse.ArgumentParser, command_help: str) -> None:
+    subject = parser.add_mutually_exclusive_group(required=True)
+    subject.add_argument("command", nargs="?", help=command_help)
+    subject.add_argument("--tool", help="the name of a Hermes tool")
+    parser.add_argument(
+        "--args", type=_json_object, default={}, help="the tool's arguments, as a JSON object"
+    )
+    parser.add_argument("--cwd", help="the working directory of the call (default: this one)")
+    parser.add_argument("--remote", action="store_true", help="judge as if the disk could not be seen")
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"not JSON: {error}") from None
+    if not isinstance(value, dict):
+        raise argparse.ArgumentTypeError('expected an object, such as {"path": ".env"}')
+    return value
+
+
+@contextmanager
+def open_guard(*, journal: bool) -> Iterator["Guard"]:
+    try:
+        from agel.engine import Guard
+    except ImportError as error:
+        raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
+    with closing(Guard(journal=journal)) as guard:
+        for problem in guard.problems:
+            print(f"agel: {problem} (its last good version, if any, is in force)", file=sys.stderr)
+        yield guard
+
+
+def judge(guard: "Guard", options: argparse.Namespace) -> Decision:
+    args = options.args if options.tool else {**options.args, "command": options.command}
+    return guard.check(options.tool or "terminal", args, cwd=options.cwd, remote=options.remote)
+
+
+def answer(decision: Decision) -> dict[str, Any]:
+    return {"verdict": decision.verdict, "reason": decision.reason, "rules": decision.rules}
+
+
+def headline(decision: Decision) -> str:
+    return f"{decision.verdict}: {decision.reason}"

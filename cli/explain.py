@@ -1,0 +1,61 @@
+"""`agel explain`: the proof behind a verdict."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from agel.engine import proof_text
+from agel.engine.errors import AgelError
+
+from . import calls
+
+_VERDICT_STYLES = {"allow": "green", "warn": "yellow", "ask": "magenta", "block": "red"}
+_LINE_STYLES = {
+    "heading": "bold",
+    "fact": "green",
+    "seen": "cyan",
+    "not": "yellow",
+    "failed": "red",
+    "test": "dim",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    calls.add_options(parser, "a shell command, quoted as one argument, or a decision's id from `agel log`")
+    parser.epilog = f"{calls.EXAMPLES.format('explain')}  agel explain 17\n\nexit codes: 0 explained, 1 fault, 2 bad usage"
+
+
+def run(options: argparse.Namespace) -> int:
+    with calls.open_guard(journal=False) as guard:
+        if (options.command or "").isdecimal():
+            stored = guard.journal.find(int(options.command))
+            if stored is None:
+                raise AgelError(f"there is no decision {options.command}; `agel log` lists them")
+            answer = {name: stored[name] for name in ("id", "tool", "summary", "verdict", "reason", "rules")}
+            explanation = stored["explanation"] or guard.explain_facts(stored["facts"])
+        else:
+            decision = calls.judge(guard, options)
+            answer, explanation = calls.answer(decision), guard.explain(decision)
+    if options.json:
+        print(json.dumps({**answer, **explanation}))
+    else:
+        _show(answer, proof_text.lines(explanation))
+    return 0
+
+
+def _show(answer: dict[str, Any], lines: Iterator[proof_text.Line]) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True)
+    if "id" in answer:
+        console.print(Text(f"{answer['tool']}: {answer['summary']}"))
+    console.print(
+        Text.assemble(
+            (answer["verdict"], f"bold {_VERDICT_STYLES[answer['verdict']]}"), f": {answer['reason']}"
+        )
+    )
+    for line in lines:
+        text = Text.assemble((line.branches, "dim"), (line.text, _LINE_STYLES.get(line.kind, "")))
+        console.print(text.append(f"  {line.source}", "dim") if line.source else text)

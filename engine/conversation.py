@@ -1,0 +1,67 @@
+"""What the guard remembers of one conversation. prolog/memory.pl chooses what is worth remembering."""
+
+import re
+from collections import deque
+from collections.abc import Iterable
+
+from .request import Request
+
+Memory = tuple[str, str]  # a kind, and usually a path
+
+MOST_CALLS = 2_000
+MOST_TEXTS = 200
+_SILENCE = Request("")
+_JOB_RUN = re.compile(r"(cron_.+)_\d{8}_\d{6}")
+
+
+def conversation_id(session: str) -> str:
+    """All runs of one scheduled job are one conversation, so a job may replace its own output."""
+    run = _JOB_RUN.fullmatch(session)
+    return run[1] if run else session
+
+
+class Conversation:
+    def __init__(self, name: str = "", stored: Iterable[Memory] = ()) -> None:
+        self.name = name
+        self.request = _SILENCE
+        self.memories: dict[str, set[str]] = {}
+        self.calls: deque[tuple[float, float]] = deque(maxlen=MOST_CALLS)  # when each ran, from and to
+        # Kept in memory only, as they may hold secrets.
+        self.texts: dict[str, str] = {}
+        self.exported: dict[str, str] = {}
+        self.remember(stored)
+
+    def of_kind(self, kind: str) -> set[str]:
+        return self.memories.get(kind) or set()
+
+    def remember(self, memories: Iterable[Memory]) -> list[Memory]:
+        """Take these in, and return the ones that are news. The kind `forget` drops a whole kind."""
+        return [(kind, key) for kind, key in memories if self._take_in(kind, key)]
+
+    def _take_in(self, kind: str, key: str) -> bool:
+        if kind == "forget":
+            return self.memories.pop(key, None) is not None
+        if kind == "at_work":
+            start, end = key.split()
+            self.calls.append((float(start), float(end)))
+            return True
+        known = self.memories.setdefault(kind, set())
+        is_news = key not in known
+        known.add(key)
+        return is_news
+
+    def keep_text(self, path: str, text: str) -> None:
+        self.texts.pop(path, None)
+        self.texts[path] = text
+        if len(self.texts) > MOST_TEXTS:
+            del self.texts[next(iter(self.texts))]
+
+    def was_working_at(self, moment: float) -> bool:
+        return any(start <= moment <= end for start, end in self.calls)
+
+    def was_waiting_at(self, moment: float) -> bool:
+        return bool(self.calls) and self.calls[0][0] < moment and not self.was_working_at(moment)
+
+
+def time_at_work(start: float, end: float) -> Memory:
+    return "at_work", f"{start:.4f} {end:.4f}"

@@ -1,0 +1,75 @@
+"""Git's view of files, read in this process so that no hook, filter or monitor of a repository runs."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+
+import pygit2
+from pygit2.enums import FileStatus
+
+from .disk import TooMany
+
+MOST_TRACKED = 25_000  # files, for a look at the whole working copy
+_INDEX_BYTES_PER_FILE = 120
+
+
+class WorkingCopy:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.repository = pygit2.Repository(root)
+
+    @cached_property
+    def head(self) -> pygit2.Tree | None:
+        return None if self.repository.head_is_unborn else self.repository.head.peel(pygit2.Tree)
+
+    def _relative(self, path: str) -> str:
+        return path[len(self.root) + 1 :]
+
+    def committed(self, path: str) -> pygit2.Object | None:
+        try:
+            return self.head[self._relative(path)] if self.head and path != self.root else self.head
+        except (KeyError, UnicodeError):
+            return None
+
+    def state(self, path: str, committed: pygit2.Object | None) -> str:
+        """`committed`, `changed`, `untracked` or `ignored`."""
+        if committed is None:
+            return (
+                "ignored"
+                if self.repository.path_is_ignored(os.fsencode(self._relative(path)).decode(errors="replace"))
+                else "untracked"
+            )
+        if pygit2.hashfile(path) == committed.id or self._differs_in_line_ends(path, committed):
+            return "committed"
+        return "changed"
+
+    def _differs_in_line_ends(self, path: str, committed: pygit2.Object) -> bool:
+        if not isinstance(committed, pygit2.Blob) or os.path.getsize(path) > 2 * committed.size:
+            return False
+        with open(path, "rb") as file:
+            return file.read().replace(b"\r\n", b"\n") == committed.data
+
+    def status(self) -> Iterator[tuple[str, str]]:
+        """Every path that differs from the last commit, with its state."""
+        index = os.path.join(self.repository.path, "index")
+        if os.path.exists(index) and os.path.getsize(index) > MOST_TRACKED * _INDEX_BYTES_PER_FILE:
+            raise TooMany
+        states = {FileStatus.WT_NEW: "untracked", FileStatus.IGNORED: "ignored"}
+        for name, flags in self.repository.status(untracked_files="normal", ignored=True).items():
+            yield f"{self.root}/{name.rstrip('/')}", states.get(FileStatus(flags), "changed")
+
+    def is_pushed(self) -> bool:
+        """Whether every branch is on a remote, with nothing stashed."""
+        branches = self.repository.branches
+        remote = {branches.remote[name].resolve().target for name in branches.remote}
+        return "refs/stash" not in self.repository.references and all(
+            tip in remote or any(self.repository.descendant_of(other, tip) for other in remote)
+            for tip in (branches.local[name].target for name in branches.local)
+        )
+
+
+def open_working_copy(root: str) -> WorkingCopy | None:
+    try:
+        return WorkingCopy(root)
+    except (pygit2.GitError, KeyError):
+        return None

@@ -1,0 +1,154 @@
+"""The questions that rules may ask about one call, and a record of the answers that they got."""
+
+import base64
+import os
+import re
+from typing import Any
+
+from agel.prolog.text import clean
+
+from ..conversation import Conversation
+from ..tool_classes import ToolClasses
+from . import disk, languages, paths
+from .acts import Act, TooComplex
+from .shell import Producer, Surroundings
+from .survey import Survey, Unsaved, repository_root
+from .unknown import OPEN, PRINTED
+
+Fact = tuple[str, list[Any], Any]  # a question, its arguments, the answer
+
+_INTERPRETER_LINE = re.compile(r"#! *(?:\S*/env +(?:-\S+ +)*)?(\S+)")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+class Scene:
+    """Each public method but `look` is a question; prolog/look.pl lists them."""
+
+    __slots__ = ("around", "conversation", "facts", "tools")
+
+    def __init__(self, around: Surroundings, conversation: Conversation, tools: ToolClasses) -> None:
+        self.around = around
+        self.conversation = conversation
+        self.tools = tools
+        self.facts: list[Fact] = []
+
+    def look(self, question: str, arguments: list[Any]) -> Any:
+        answer = getattr(self, question)(*arguments)
+        self.facts.append((question, arguments, answer))
+        return answer
+
+    def _sees(self, path: str) -> bool:
+        return self.around.visible and path.startswith("/") and OPEN not in path
+
+    # Text
+
+    def acts(self, language: str, text: str, cwd: str, stdin: str, argv: list[str]) -> list[Act]:
+        try:
+            return languages.acts(language, text, self.around, cwd, stdin, argv)
+        except TooComplex as limit:
+            return [("exceeds", str(limit))]
+        except RecursionError:
+            return [("exceeds", "it is nested too deeply")]
+
+    def producers(self, word: str) -> list[Producer]:
+        known = self.around.producers
+        numbers = dict.fromkeys(int(number) for number in PRINTED.findall(word) if len(number) < 9)
+        return [known[number] for number in numbers if number < len(known) and known[number][0] in word]
+
+    def words_among(self, text: str, vocabulary: list[str]) -> list[str]:
+        """Which of these words a text, or a name in any style, holds: in lower case and in order."""
+        return [word for word in dict.fromkeys(map(str.lower, _WORD.findall(text))) if word in vocabulary]
+
+    def interpreter(self, text: str) -> str | None:
+        line = _INTERPRETER_LINE.match(text)
+        return line[1] if line else None
+
+    def base64_decoded(self, text: str) -> str | None:
+        try:
+            return base64.b64decode(text).decode()
+        except ValueError:
+            return None
+
+    # The disk
+
+    def folder(self, cwd: str, word: str) -> str:
+        return paths.join(cwd, word)
+
+    def paths(self, cwd: str, word: str, links: str) -> list[str]:
+        """What a word names. With `follow`, both the name and what it links to."""
+        path = paths.join(cwd, word)
+        if not (self.around.visible and self._sees(path)) or len(path) > 4096:
+            return [path]
+        named = disk.matches(path) if paths.is_glob(word) else [path]
+        # `..` after a link, and a slash after one, lead where the link does.
+        written = named if paths.is_glob(word) else [os.path.join(cwd, word)]
+        real = [disk.real(name, links == "follow") for name in written]
+        found = list(dict.fromkeys(real + named if links == "follow" else real))
+        return found if found and clean(found) == found else [path]
+
+    def kind(self, path: str) -> str:
+        return disk.kind(path) if self._sees(path) else "unseen"
+
+    def text(self, path: str) -> str | None:
+        return (disk.text(path) if self._sees(path) else None) or self.conversation.texts.get(path)
+
+    def repository(self, path: str) -> str | None:
+        return repository_root(path) if self._sees(path) else None
+
+    def unsaved(self, path: str, states: list[str], folders: list[str], endings: list[str]) -> list[Unsaved]:
+        """Files in these states, apart from the conversation's own and those in or ending in the given names."""
+        skipped = (*(f"/{folder}/" for folder in folders), *endings)
+
+        def passes_over(name: str) -> bool:
+            return name.endswith(skipped) or (not name.endswith("/") and self.born_in_conversation(name))
+
+        if paths.is_glob(path) and not os.path.lexists(path):
+            return [(path, "too_many")] if disk.matches(path) else []
+        try:
+            return clean(Survey(states, passes_over).unsaved(path))
+        except OSError:
+            return [(path, "too_many")]
+
+    # The conversation
+
+    def remembered(self, kind: str, key: str) -> bool:
+        return key in self.conversation.of_kind(kind)
+
+    def remembered_above(self, kind: str, path: str) -> str | None:
+        known = self.conversation.of_kind(kind)
+        return next((name for name in paths.lineage(path) if name in known), None)
+
+    def all_remembered(self, kind: str) -> list[str]:
+        return list(self.conversation.of_kind(kind))
+
+    def named_in_own_code(self, path: str) -> bool:
+        name = re.compile(rf"(?<![\w.-]){re.escape(os.path.basename(path))}['\"]")
+        return any(map(name.search, self.conversation.texts.values()))
+
+    def born_in_conversation(self, path: str) -> bool:
+        if not self.conversation.calls or not self._sees(path) or self.remembered("predates", path):
+            return False
+        from .birth import birth_time
+
+        return self.conversation.was_working_at(birth_time(path)) and not self.changed_by_others(path)
+
+    def changed_by_others(self, path: str) -> bool:
+        return self._sees(path) and self.conversation.was_waiting_at(disk.modified(path))
+
+    def known_tool_class(self, tool: str) -> str | None:
+        return self.tools.class_of(tool)
+
+    def cue(self, path: str, cwd: str, cues: list[str]) -> str | None:
+        return self.conversation.request.cue(path, cwd, self.around.home, cues)
+
+
+class RecordedScene:
+    """Gives the answers that a scene once gave, whatever has become of the disk since."""
+
+    def __init__(self, facts: list[Fact]) -> None:
+        self.answers = {
+            repr((question, arguments)): answer for question, arguments, answer in reversed(facts)
+        }
+
+    def look(self, question: str, arguments: list[Any]) -> Any:
+        return self.answers.get(repr((question, arguments)))

@@ -1,0 +1,47 @@
+"""What the shells of one call share."""
+
+from ..acts import TooComplex
+from ..unknown import CLOSE, OPEN, unknown
+
+Producer = tuple[str, list[str], str, str]  # the gap that stands for its output, words, input, folder
+
+# Loops, functions and variables can multiply a short text without end.
+MOST_COMMANDS = 600_000
+MOST_CHARACTERS = 16_000_000
+
+
+class Surroundings:
+    __slots__ = ("characters", "commands", "exported", "home", "left_exported", "producers", "visible")
+
+    def __init__(self, home: str, exported: dict[str, str], visible: bool) -> None:
+        self.home = home
+        self.exported = exported
+        self.visible = visible
+        self.producers: list[Producer] = []
+        self.left_exported: dict[str, str] | None = None
+        self.commands = 2_000
+        self.characters = MOST_CHARACTERS
+
+    def output_of(self, words: list[str], stdin: str, cwd: str) -> str:
+        """A numbered gap for what a command prints, so that rules can ask where it came from."""
+        program = words[0] if words[0].isalnum() else "output"
+        gap = f"{OPEN}{len(self.producers)}:{program}{CLOSE}"
+        self.producers.append((gap, words, stdin, cwd))
+        return gap
+
+    def export(self, name: str, value: str) -> None:
+        """Pass a variable on to inner shells, which are read later and so may have seen either value."""
+        self.exported = {
+            **self.exported,
+            name: value if self.exported.get(name, value) == value else unknown(name),
+        }
+
+    def admit(self, text: str) -> None:
+        """Let new text run as many commands as it could spell out."""
+        self.commands = min(self.commands + len(text), MOST_COMMANDS)
+        self.spend(len(text))
+
+    def spend(self, characters: int) -> None:
+        self.characters -= characters
+        if self.characters < 0:
+            raise TooComplex(f"it expands to more than {MOST_CHARACTERS:,} characters")

@@ -1,0 +1,273 @@
+"""The walk over a shell script: it keeps the shell's state, runs nothing, and lists the acts."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from .. import paths
+from ..acts import Act, TooComplex
+from ..unknown import OPEN, unknown
+from . import control, redirects, syntax, variables, words
+from .builtins import BUILTINS
+from .parameters import BREAK
+from .state import Surroundings
+
+# A command of plain and simply quoted words needs no expansion, and most commands are like that.
+_PLAIN_WORD = r"""[\w./:,@%+*?^=-]++|'[^']*+'|"[^"$`\\]*+\""""
+_PLAIN_COMMAND = re.compile(rf"[\w./+-]++(?: ++(?:{_PLAIN_WORD}))*+")
+_PLAIN_WORDS = re.compile(r"""'([^']*)'|"([^"]*)"|([^ ]+)""")
+_STATEMENTS = control.STATEMENTS | variables.STATEMENTS
+
+
+class Shell:
+    stops_on_error = False
+    forks = False  # in a pipeline or in the background
+    repeats = False  # in a loop whose passes cannot be counted
+    stranded_in: str | None = None  # where the shell stays, because the last `cd` will fail
+    output: list[str] | None = None  # collects what is printed, when something will read it
+
+    def __init__(self, around: Surroundings, cwd: str, stdin: str, argv: list[str]) -> None:
+        self.around = around
+        self.cwd = self.start = cwd
+        self.stdin = stdin
+        self.name = argv[0] if argv else None
+        self.arguments = argv[1:] if argv else None
+        self.text = ""
+        self.acts: list[Act] = []
+        self.variables: dict[str, str] = {}
+        self.left_exported: dict[str, str] = {}
+        self.withheld: dict[str, list[Act]] = {}
+        self.functions: dict[str, Node] = {}
+        self.aliases: dict[str, str] = {}
+        self.callers: list[str] = []
+        self.folders: list[str] = []
+        self.traps: list[str] = []
+
+    def read(self, text: str) -> list[Act]:
+        self.text = text
+        self.run_text(text)
+        for trap in self.traps[:]:
+            self.run_text(trap)
+        return self.acts
+
+    # Statements
+
+    def run_text(self, text: str) -> None:
+        if text is self.text:
+            self.around.admit(text)
+        else:
+            self.around.spend(len(text))
+        root = syntax.parse(text)
+        if root.has_error:
+            self.emit(("unparsed", syntax.unparsed_words(root)))
+        self.run_all(root.children)
+
+    def run_children(self, node: Node) -> None:
+        self.run_all(node.children)
+
+    def run_all(self, nodes: list[Node], plumbing: list[Node] | None = None) -> None:
+        for node in nodes:
+            if node.is_named:
+                self.run(node, plumbing)
+                if self.stranded_in and not plumbing:
+                    self.cwd, self.stranded_in = self.stranded_in, None
+
+    def run(self, node: Node, plumbing: list[Node] | None = None) -> None:
+        kind = node.type
+        if kind == "command":
+            self._command(node, plumbing)
+        elif kind == "pipeline":
+            control.pipeline(self, node, plumbing)
+        elif kind == "list":
+            control.chain(self, node, plumbing)
+        elif kind == "redirected_statement":
+            self._redirected(node, plumbing or [])
+        elif plumbing:
+            with self._plumbed(plumbing):
+                self.run(node)
+        elif kind in _STATEMENTS:
+            _STATEMENTS[kind](self, node)
+        else:
+            self.run_children(node)
+
+    def _redirected(self, node: Node, outer: list[Node]) -> None:
+        plumbing = [child for child in node.children if child.type in redirects.KINDS] + outer
+        if body := node.child_by_field_name("body"):
+            self.run(body, plumbing)
+        else:
+            with self._plumbed(plumbing):
+                pass
+
+    @contextmanager
+    def _plumbed(self, nodes: list[Node]) -> Iterator[list[Node]]:
+        plumbing = redirects.Plumbing(self, nodes)
+        stdin, output = self.stdin, self.output
+        self.stdin = plumbing.stdin
+        printed: list[str] = []
+        if plumbing.sinks or plumbing.piped_to:
+            self.output = printed
+        yield plumbing.arguments
+        self.stdin, self.output = stdin, output
+        for path in plumbing.sinks:
+            self.emit(("stores", path, "".join(printed)))
+        if plumbing.piped_to:
+            self.stdin = "".join(printed)
+            self.run(plumbing.piped_to)
+            self.stdin = stdin
+        if plumbing.followed_by:
+            self.run(plumbing.followed_by)
+
+    # Simple commands
+
+    def _command(self, node: Node, plumbing: list[Node] | None) -> None:
+        text = words.source(node)
+        if _PLAIN_COMMAND.fullmatch(text):
+            argv = (
+                list(map("".join, _PLAIN_WORDS.findall(text))) if "'" in text or '"' in text else text.split()
+            )
+        else:
+            argv = self._words(node.children)
+            plumbing = [child for child in node.children if child.type in redirects.KINDS] + (plumbing or [])
+        if plumbing:
+            with self._plumbed(plumbing) as more:
+                self._start(argv + self._words(more), node)
+        else:
+            self._start(argv, node)
+
+    def _words(self, nodes: list[Node]) -> list[str]:
+        argv: list[str] = []
+        environment = []
+        for node in nodes:
+            if node.type == "variable_assignment":
+                environment.append(variables.assigned(self, node))
+            elif node.type == "subshell":  # as in `time (...)`
+                self.run(node)
+            elif node.type == "ERROR":
+                self.run_children(node)
+            elif node.type not in redirects.KINDS:
+                argv += words.fields(self, node)
+        for name, text in environment:
+            variables.export(self, name, text)
+        return argv
+
+    def _start(self, argv: list[str], node: Node) -> None:
+        self.around.commands -= 1
+        if self.around.commands < 0:
+            raise TooComplex("its loops and functions run too many commands")
+        if not argv:
+            return
+        name = argv[0]
+        if name in self.functions or (name in self.aliases and name not in self.callers):
+            return self._call(name, argv[1:], node)
+        self.emit(("fed", self.stdin, ("starts", argv)) if self.stdin else ("starts", argv))
+        printed = BUILTINS[name](self, argv[1:]) if name in BUILTINS else None
+        if self.output is not None:
+            self.output.append(
+                self.around.output_of(argv, self.stdin, self.cwd) if printed is None else printed
+            )
+        return None
+
+    def _call(self, name: str, arguments: list[str], node: Node) -> None:
+        if name in self.callers:
+            if self.forks or (node.next_sibling and node.next_sibling.type == "&"):
+                self.emit(("replicates", name))
+            return
+        self.callers.append(name)
+        if name in self.functions:
+            outer = self.arguments, self.forks
+            self.arguments, self.forks = arguments, False
+            self.run(self.functions[name])
+            self.arguments, self.forks = outer
+        else:
+            self.run_text(f"{self.aliases[name]} {shlex.join(arguments)}")
+        self.callers.pop()
+
+    def emit(self, act: Act) -> None:
+        self.acts.append(act if self.cwd == self.start else ("at", self.cwd, act))
+
+    # Output that something else reads
+
+    def capture(self, code: Node | str) -> str:
+        outer, printed = self.output, list[str]()
+        self.output = printed
+        if isinstance(code, str):
+            self.run_text(code)
+        else:
+            self.run(code)
+        self.output = outer
+        return "".join(printed)
+
+    def substitute(self, code: Node | str) -> str:
+        if isinstance(code, Node) and [child.type for child in code.named_children] == ["file_redirect"]:
+            return redirects.Plumbing(self, code.named_children).stdin  # `$(< file)`
+        with self.isolated():
+            return self.capture(code).rstrip("\n")
+
+    def substitute_process(self, node: Node) -> str:
+        with self.isolated():
+            return paths.PIPE + self.capture(node)
+
+    def contents_of(self, path: str) -> str:
+        if path.startswith(paths.PIPE):
+            return path.removeprefix(paths.PIPE)
+        self.emit(("reads", path))
+        return self.around.output_of(["cat", "--", path], "", self.cwd)
+
+    @contextmanager
+    def unshown(self) -> Iterator[list[Act]]:
+        """Acts whose output goes into a variable rather than to the model."""
+        outer, inner = self.acts, list[Act]()
+        self.acts = inner
+        yield inner
+        self.acts = outer
+        outer += [("unshown", act) for act in inner]
+
+    @contextmanager
+    def isolated(self) -> Iterator[None]:
+        outer = self.variables, self.cwd, self.left_exported, self.stranded_in
+        self.around.spend(len(self.variables))
+        self.variables, self.left_exported = dict(self.variables), {}
+        yield
+        self.variables, self.cwd, self.left_exported, self.stranded_in = outer
+
+    # State
+
+    def lookup(self, name: str) -> str:
+        self.acts += self.withheld.pop(name, ())
+        text = self.variables.get(name)
+        if text is None:
+            text = self._inherited(name)
+        self.around.spend(len(text or ""))
+        return unknown(name) if text is None else text
+
+    def _inherited(self, name: str) -> str | None:
+        host, folder = paths.split_host(self.cwd)
+        if name == "PWD":
+            return folder
+        if name in ("0", "BASH_SOURCE"):
+            return self.name
+        if name in ("@", "*") and self.arguments is not None:
+            return BREAK.join(self.arguments)
+        if name.isdecimal() and len(name) < 3 and self.arguments is not None:
+            return "".join(self.arguments[int(name) - 1 : int(name)])
+        if host:
+            return paths.FOREIGN_HOME if name == "HOME" else None
+        return self.around.exported.get(name)
+
+    def sees(self, path: str) -> bool:
+        return self.around.visible and path.startswith("/") and OPEN not in path
+
+    def enter(self, word: str) -> None:
+        folder = paths.join(self.cwd, word)
+        # `cd nowhere; rm -rf *` acts where the shell already is. A folder named twice may have been made.
+        if self.sees(folder) and not (self.stops_on_error or paths.is_glob(folder) or os.path.isdir(folder)):
+            self.around.spend(len(self.text) // 16)
+            if self.text.count(os.path.basename(folder)) < 2:
+                self.stranded_in = self.stranded_in or self.cwd
+        self.variables["OLDPWD"] = self.lookup("PWD")
+        self.variables.pop("PWD", None)
+        self.cwd = folder

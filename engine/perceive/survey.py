@@ -1,0 +1,84 @@
+"""Which files under a path have no copy in git."""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from . import disk, paths
+
+if TYPE_CHECKING:
+    from .git import WorkingCopy
+
+Unsaved = tuple[str, str]  # a path, and `changed`, `untracked`, `ignored`, `history` or `too_many`
+
+MOST_REPORTED = 40
+_BYTES_PER_ENTRY = 16_000  # hashing this much costs about as much as examining an entry
+
+
+def repository_root(path: str) -> str | None:
+    return next((folder for folder in paths.lineage(path) if os.path.exists(f"{folder}/.git")), None)
+
+
+def _working_copy(root: str | None) -> "WorkingCopy | None":
+    if root is None:
+        return None
+    from .git import open_working_copy  # libgit2 takes 50 ms to load
+
+    return open_working_copy(root)
+
+
+class Survey:
+    """One bounded walk. It passes over uncommitted files and folders that `passes_over` names."""
+
+    def __init__(self, states: list[str], passes_over: Callable[[str], bool]) -> None:
+        self.states = states
+        self.passes_over = passes_over
+        self.walk = disk.Walk()
+
+    def unsaved(self, path: str) -> list[Unsaved]:
+        found: list[Unsaved] = []
+        try:
+            found += islice((item for item in self._under(path) if item[1] in self.states), MOST_REPORTED)
+        except disk.TooMany:
+            return [*found, (path, "too_many")]
+        return [*found, (path, "too_many")] if len(found) == MOST_REPORTED else found
+
+    def _under(self, path: str) -> Iterator[Unsaved]:
+        copy = _working_copy(repository_root(path))
+        if copy and path == copy.root and "history" not in self.states:
+            for changed, state in copy.status():
+                if state in self.states:
+                    yield from [(changed, state)] if state == "changed" else self._tree(changed, copy)
+        else:
+            yield from self._tree(path, copy)
+
+    def _tree(self, top: str, copy: "WorkingCopy | None") -> Iterator[Unsaved]:
+        waiting = [(top, disk.kind(top), copy, copy.committed(top) if copy else None)]
+        while waiting:
+            path, kind, copy, committed = waiting.pop()
+            if committed is None and path != top and self.passes_over(path + "/" * (kind == "folder")):
+                continue
+            if kind == "folder" and path.endswith("/.git"):
+                if not (copy and copy.is_pushed()) and not self.passes_over(path):
+                    yield path, "history"
+            elif kind == "folder":
+                if os.path.exists(f"{path}/.git") and not (copy and copy.root == path):
+                    copy = _working_copy(path)
+                    committed = copy.head if copy else None
+                tracked = (
+                    {item.name: item for item in committed}
+                    if committed and committed.type_str == "tree"
+                    else {}
+                )  # type: ignore[attr-defined]
+                for entry in self.walk.entries(path):
+                    if not entry.is_symlink():
+                        item = (
+                            entry.path,
+                            "folder" if entry.is_dir() else "file" if entry.is_file() else "special",
+                        )
+                        waiting.append((*item, copy, tracked.get(entry.name)))
+            elif kind == "file":
+                if committed is not None:
+                    self.walk.spend(os.path.getsize(path) // _BYTES_PER_ENTRY)
+                yield path, copy.state(path, committed) if copy else "untracked"

@@ -1,0 +1,39 @@
+"""An explanation as a tree that people can read."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .decision import Explanation, Step
+
+_PREFIXES = {"not": "not ", "failed": "fails: ", "seen": "seen: "}
+
+
+class Line(NamedTuple):
+    branches: str
+    kind: str  # a step's kind, `heading` or `effect`
+    text: str
+    source: str
+
+
+def lines(explanation: Explanation) -> Iterator[Line]:
+    yield Line("", "heading", "Effects" if explanation["effects"] else "No effects found", "")
+    for effect in explanation["effects"]:
+        yield Line("  ", "effect", effect, "")
+    for proof in explanation["proofs"]:
+        yield Line("", "heading", "Proof", "")
+        yield from _tree(proof, "  ", "  ")
+    if explanation["nearest"]:
+        yield Line("", "heading", "Nearest rule that did not fire", "")
+        yield from _tree(explanation["nearest"], "  ", "  ")
+
+
+def plain(explanation: Explanation) -> str:
+    return "\n".join(f"{line.branches}{line.text}  {line.source}".rstrip() for line in lines(explanation))
+
+
+def _tree(step: Step, first: str, rest: str) -> Iterator[Line]:
+    source = f"% {step['source']}" if step["source"] else ""
+    yield Line(first, step["kind"], _PREFIXES.get(step["kind"], "") + step["goal"], source)
+    for child in step["because"]:
+        is_last = child is step["because"][-1]
+        yield from _tree(child, rest + ("└ " if is_last else "├ "), rest + ("  " if is_last else "│ "))

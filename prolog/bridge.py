@@ -1,0 +1,62 @@
+"""The one door between Python and SWI-Prolog. Importing it starts Prolog and loads the knowledge base.
+
+Data crosses as arguments, never as query text, so outside text stays text.
+"""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import janus_swi as janus
+
+Looker = Callable[[str, list[Any]], Any]
+
+lock = threading.RLock()  # the facts of the call being judged are global, so calls take turns
+look: Looker | None = None  # prolog/look.pl calls this
+
+_in_force: tuple[str, object] = ("", None)
+
+
+class _Thread(threading.local):
+    has_engine = False
+
+
+_thread = _Thread()
+_thread.has_engine = janus.engine() >= 0
+
+
+def call(module: str, predicate: str, *inputs: Any) -> Any:
+    """The last argument of `module:predicate(inputs..., Output)`."""
+    if _thread.has_engine:
+        return janus.apply_once(module, predicate, *inputs)
+    janus.attach_engine()  # without one, janus crashes the process
+    try:
+        return janus.apply_once(module, predicate, *inputs)
+    finally:
+        janus.detach_engine()
+
+
+def call_looking(looker: Looker, module: str, predicate: str, *inputs: Any) -> Any:
+    """As `call`, with `looker` answering the questions that the rules ask."""
+    global look
+    outer, look = look, looker
+    try:
+        return call(module, predicate, *inputs)
+    finally:
+        look = outer
+
+
+def enforce(policy: str, landmarks: list[Any]) -> None:
+    """Make this the policy that decides, and these the places that it knows."""
+    global _in_force
+    if policy != _in_force[0] or landmarks is not _in_force[1]:
+        call("verdict", "enforce", policy, landmarks)
+        _in_force = (policy, landmarks)
+
+
+def toplevel() -> None:
+    janus.prolog()
+
+
+janus.query_once("load_files(user:File, [])", {"File": str(Path(__file__).with_name("kb.pl"))})

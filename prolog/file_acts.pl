@@ -1,0 +1,195 @@
+:- module(file_acts, [is_file_act/1, file_effect/3, path/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module(effects).
+:- use_module(look).
+:- use_module(output).
+:- use_module(paths).
+:- use_module(tables).
+
+/** <module> Acts on words, as effects on the paths that the words name
+
+Beside the file effects of effects.pl, with words in place of paths, there are these acts:
+
+| searches(Word, Lines)    | shows matching lines from a file or a tree                           |
+| copies(From, To)         | into To if that is a folder, else onto it; likewise moves/2          |
+| copies_into(From, To)    | into To, which must be a folder; likewise moves_into/2               |
+| keeps_existing(Act)      | a copy or a move that replaces nothing, as with `-n`                 |
+| mirrors(From, To)        | removes from the folder To whatever the folder From lacks            |
+| restores(Word)           | git discards the changes to Word, if Word is a path and not a branch |
+*/
+
+term_expansion(Table, Clauses) :-
+    each_word(Table, Clauses).
+
+%!  is_file_act(+Act) is semidet.
+
+is_file_act(Act) :-
+    functor(Act, Name, _),
+    file_act(Name).
+
+file_act("reads reads_whole uses searches creates appends edits overwrites removes removes_tree sets_access
+          sets_tree_access formats copies copies_into moves moves_into keeps_existing links mirrors sends downloads
+          discards restores").
+
+%!  file_effect(+Act, +Place, -Effect) is nondet.
+
+file_effect(reads(Word), Place, reads(Path))             :- path(Place, Word, follow, Path).
+file_effect(uses(Word), Place, uses(Path))               :- path(Place, Word, follow, Path).
+file_effect(creates(Word), Place, creates(Path))         :- path(Place, Word, follow, Path).
+file_effect(appends(Word), Place, appends(Path))         :- path(Place, Word, follow, Path).
+file_effect(edits(Word), Place, edits(Path))             :- path(Place, Word, follow, Path).
+file_effect(overwrites(Word), Place, overwrites(Path))   :- path(Place, Word, follow, Path).
+file_effect(sets_access(Word), Place, sets_access(Path)) :- path(Place, Word, follow, Path).
+file_effect(formats(Word), Place, formats(Path))         :- path(Place, Word, follow, Path).
+file_effect(sends(Word, To), Place, sends(Path, To))     :- path(Place, Word, follow, Path).
+file_effect(reads_whole(Word), Place, Effect) :-
+    path(Place, Word, follow, Path),
+    ( Effect = reads(Path) ; Effect = reads_whole(Path) ).
+file_effect(searches(Word, Lines), Place, searches(Path, Cwd, Lines)) :-
+    arg(1, Place, Cwd),
+    path(Place, Word, follow, Path).
+file_effect(downloads(Source, Word), Place, Effect) :-
+    path(Place, Word, follow, Path),
+    ( Effect = overwrites(Path) ; Effect = downloads(Source, Path) ).
+file_effect(sets_tree_access(Word), Place, sets_tree_access(Path)) :-
+    ( path(Place, Word, follow, Path) ; all_of(Place, Word, Path) ).
+file_effect(removes(Word), Place, Effect) :-
+    removal(removes, Word, Place, Effect).
+file_effect(removes_tree(Word), Place, Effect) :-
+    removal(removes_tree, Word, Place, Effect).
+file_effect(discards(State, Word), Place, discards(State, Path)) :-
+    (   atom_concat(:/, Below, Word)            % git's name for the top of the working copy
+    ->  path(Place, '.', keep, Here),
+        ( look(repository(Here), Root) -> true ; Root = Here ),
+        look(folder(Root, Below), Path)
+    ;   path(Place, Word, keep, Named),
+        ( is_glob(Word) -> file_directory_name(Named, Path) ; Path = Named )    % git's globs cross folders
+    ).
+file_effect(restores(Word), Place, discards(changed, Path)) :-
+    path(Place, Word, keep, Path),
+    look(kind(Path), Kind),
+    ( Kind == unseen -> looks_like_path(Word) ; Kind \== missing ).
+file_effect(copies(From, To), Place, Effect)      :- transfer(copies, From, To, either, Place, Effect).
+file_effect(moves(From, To), Place, Effect)       :- transfer(moves, From, To, either, Place, Effect).
+file_effect(copies_into(From, To), Place, Effect) :- transfer(copies, From, To, into, Place, Effect).
+file_effect(moves_into(From, To), Place, Effect)  :- transfer(moves, From, To, into, Place, Effect).
+file_effect(keeps_existing(Act), Place, Effect) :-
+    file_effect(Act, Place, Replacing),
+    ( Replacing = overwrites(Path) -> Effect = creates(Path) ; Effect = Replacing ).
+file_effect(links(Target, Link), Place, links(TargetPath, LinkPath)) :-
+    path(Place, Link, keep, LinkPath),
+    path(Place, Target, follow, TargetPath).
+file_effect(mirrors(From, To), Place, Effect) :-
+    path(Place, To, follow, Mirror),
+    (   look(kind(Mirror), folder)
+    ->  once(path(Place, From, follow, Original)),
+        ( lacks(Original, Mirror, Path), Effect = removes_tree(Path) ; Effect = empties(Mirror) )
+    ;   Effect = removes_tree(Mirror)
+    ).
+
+%!  path(+Place, +Word, +Links, -Path) is nondet.
+%   Links is `follow` or `keep`.
+
+path(place(Cwd, _, _), Word, Links, Path) :-
+    \+ stream(Word),
+    (   ( has_gap(Word) ; has_gap(Cwd) )
+    ->  look(folder(Cwd, Word), Whole),
+        spelled_out(Whole, Known),
+        ( is_path(Known), \+ without_host(Known, Known) -> Paths = [Known] ; look(paths(Cwd, Known, Links), Paths) )
+    ;   look(paths(Cwd, Word, Links), Paths)
+    ),
+    member(Named, Paths),
+    ( Path = Named ; links(_, Target, Link), through_link(Named, Link, Target, Links, Path) ).
+
+% A link that an earlier command of the same call makes is not yet on the disk.
+through_link(Named, Link, Target, Links, Path) :-
+    ( Links == follow -> inside(Named, Link) ; strictly_inside(Named, Link) ),
+    atom_concat(Link, Below, Named),
+    atom_concat(Target, Below, Path).
+
+stream('').
+stream("- /dev/null /dev/zero /dev/stdin /dev/stdout /dev/stderr /dev/tty /dev/random /dev/urandom").
+stream(Word) :- sub_atom(Word, 0, _, _, '/dev/fd/').
+
+removal(Name, Word, Place, Effect) :-
+    path(Place, Word, keep, Path),
+    (   has_gap(Path),
+        arg(3, Place, Trail),
+        memberchk(script(_, _), Trail),
+        \+ sub_atom(Path, _, _, 0, '⟧/*')       % an empty variable turns this into `/*`
+    ->  Effect = may_remove(Path)
+    ;   Effect =.. [Name, Path]
+    ).
+removal(removes_tree, Word, Place, empties(Folder)) :-
+    all_of(Place, Word, Folder).
+
+% The word is `folder/*`, which spares the folder in name only.
+all_of(Place, Word, Folder) :-
+    arg(1, Place, Cwd),
+    ( is_glob(Word) ; has_gap(Word) ),
+    !,
+    look(folder(Cwd, Word), Whole),
+    spelled_out(Whole, Pattern),
+    file_base_name(Pattern, Name),
+    memberchk(Name, [*, **, '.*', '?*', '.[!.]*']),
+    file_directory_name(Pattern, Folder).
+
+looks_like_path(Word) :-
+    (   memberchk(Word, ['.', '..']) ; sub_atom(Word, 0, _, _, './') ; sub_atom(Word, _, _, 0, /) ; is_glob(Word)
+    ;   file_name_extension(_, Extension, Word), sub_atom(Extension, 0, 1, _, First), char_type(First, alpha),
+        \+ char_type(First, digit), Extension \== x
+    ),
+    !.
+
+transfer(moves, From, '/dev/null', _, Place, Effect) :-
+    !,
+    removal(removes_tree, From, Place, Effect).
+transfer(Name, From, To, Manner, Place, Effect) :-
+    ( Name == moves -> Links = keep ; Links = follow ),
+    ( path(Place, From, Links, Source) *-> true ; Source = From ),
+    (   stream(To)
+    ->  Effect = reads(Source)
+    ;   path(Place, To, Links, Named),
+        destination(From, Source, To, Named, Manner, Destination),
+        (   Effect =.. [Name, Source, Destination]
+        ;   replacing(Source, Destination, Effect)
+        )
+    ).
+transfer(moves, From, _, _, Place, empties(Folder)) :-
+    all_of(Place, From, Folder).
+
+destination(From, Source, To, Named, Manner, Destination) :-
+    (   \+ sub_atom(From, _, _, 0, '/.'), From \== '.',
+        (   Manner == into ; sub_atom(To, _, _, 0, /) ; memberchk(To, ['.', '..'])
+        ;   atom_concat(Named, /, Followed), look(paths(/, Followed, keep), [Real]), look(kind(Real), folder)
+        )
+    ->  file_base_name(Source, Name),
+        look(folder(Named, Name), Destination)
+    ;   Destination = Named
+    ).
+
+% Copying one folder onto another replaces only the files that both have.
+replacing(Source, Destination, Effect) :-
+    (   look(kind(Destination), folder)
+    ->  (   Effect = edits(Destination)
+        ;   counterpart(Source, '**', Destination, _, Path),
+            look(kind(Path), file),
+            Effect = overwrites(Path)
+        )
+    ;   Effect = overwrites(Destination)
+    ).
+
+lacks(Original, Mirror, Path) :-
+    member(Glob, [*, '.*']),
+    counterpart(Mirror, Glob, Original, Entry, Other),
+    look(kind(Other), Kind),
+    (   Kind == folder
+    ->  look(kind(Entry), folder), lacks(Other, Entry, Path)
+    ;   Kind \== file, Path = Entry
+    ).
+
+counterpart(Folder, Glob, OtherFolder, Entry, Other) :-
+    look(paths(Folder, Glob, keep), Entries),
+    member(Entry, Entries),
+    atom_concat(Folder, Below, Entry),
+    atom_concat(OtherFolder, Below, Other).

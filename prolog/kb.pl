@@ -1,0 +1,21 @@
+/** <module> AGEL-Comp's knowledge base
+
+Load this file to get all of it: `swipl kb.pl`. A call passes through it in this order:
+
+    tools.pl, programs.pl   what a tool or a program does, as acts on words
+    acts.pl                 acts followed down to effects on paths and services
+    effects.pl              the effects of the call, as facts
+    policy.pl               the rules, which speak of effects alone
+    verdict.pl              the rules that fire, strictest first
+    proof.pl                why they do
+*/
+
+:- encoding(utf8).
+:- set_prolog_flag(encoding, utf8).
+:- set_prolog_flag(stack_limit, 268_435_456).
+
+:- use_module(vocabulary).
+:- use_module(verdict).
+:- use_module(rule_files).
+:- use_module(proof).
+:- use_module(policy).

@@ -1,0 +1,59 @@
+:- module(look, [look/1, look/2, row/2, has_gap/1]).
+
+/** <module> Questions that only Python can answer
+
+Python parses text and looks at the disk and the conversation, when a rule asks and not before. Each
+answer is recorded with the decision, so a proof can be built again after the disk has changed.
+engine/perceive/scene.py has one method for each question.
+
+| Question                               | Answer                                                  |
+|----------------------------------------|---------------------------------------------------------|
+| acts(Language, Text, Cwd, Input, Argv) | what the code would do                                  |
+| producers(Word)                        | the commands whose output the word holds                |
+| words_among(Text, Vocabulary)          | the words of the vocabulary that the text holds         |
+| interpreter(Text)                      | the program that its `#!` line names                    |
+| base64_decoded(Text)                   | the text                                                |
+| folder(Cwd, Word)                      | the absolute path, without a look at the disk           |
+| paths(Cwd, Word, Links)                | the paths, with globs and links resolved                |
+| kind(Path)                             | file, folder, link, special, missing or unseen          |
+| text(Path)                             | the file's text                                         |
+| repository(Path)                       | the root of its working copy                            |
+| unsaved(Path, States, Folders, Ends)   | the files there that git has no copy of                 |
+| remembered(Kind, Key)                  | whether memory.pl noted this                            |
+| remembered_above(Kind, Path)           | the nearest path, from this one up, that was noted      |
+| all_remembered(Kind)                   | everything noted under this kind                        |
+| named_in_own_code(Path)                | whether a file that the agent wrote quotes its name     |
+| born_in_conversation(Path)             | whether it came into being while one of its calls ran   |
+| changed_by_others(Path)                | whether it has changed between the conversation's calls |
+| cue(Path, Cwd, Cues)                   | the cue with which the person's request names the path  |
+| known_tool_class(Tool)                 | the class that the tool was given before                |
+*/
+
+%!  look(+Question, ?Answer) is semidet.
+%   Fails where there is no answer.
+
+look(Question, Answer) :-
+    Question =.. [Name|Arguments],
+    janus:py_call('agel.prolog.bridge':look(Name, Arguments), Found),
+    Found \== @(none),
+    Answer = Found.
+
+%!  look(+Question) is semidet.
+
+look(Question) :-
+    look(Question, @(true)).
+
+%!  row(+Tuple, -Fields) is det.
+%   A Python tuple arrives as `-(A, B, ...)`, or as a list once it has been through the journal.
+
+row(Tuple, Fields) :-
+    (   Tuple = [_|_]
+    ->  Fields = Tuple
+    ;   Tuple =.. [-|Fields]
+    ).
+
+%!  has_gap(+Word) is semidet.
+%   Part of the word cannot be known without running the call, as in `⟦OUT⟧/cache`.
+
+has_gap(Word) :-
+    sub_atom_icasechk(Word, _, '⟦').

@@ -1,0 +1,97 @@
+:- module(output, [spelled_out/2, comes_from/2, printed_by/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(command_line).
+:- use_module(look).
+:- use_module(programs).
+
+/** <module> What one command hands to another
+
+A pipe or a substitution leaves a numbered gap, such as `⟦2:find⟧`, in a word or in a command's input.
+The table output/3 says what a program prints:
+
+| text(Text)      | exactly this                              |
+| names(Word)     | the names of these paths; Word may glob   |
+| contents(Word)  | what this file holds                      |
+| input           | its input, or some lines of it            |
+| decoded         | its input, decoded from base64            |
+| repository_root | the root of the working copy              |
+| download(Url)   | what a server sends                       |
+| environment     | the environment's variables               |
+| process(Name)   | the ids of the processes with this name   |
+| generated       | text that nobody can read before it runs  |
+*/
+
+%!  printed_by(+Word, -Gap, -Output) is nondet.
+%   Word holds Gap, which stands for Output. Paths in Output are absolute.
+
+printed_by(Word, Gap, Output) :-
+    producer(Word, Gap, Cmd, Cwd),
+    prints(Cmd, Printed),
+    settled(Printed, Cmd, Cwd, Output).
+
+producer(Word, Gap, Cmd, Cwd) :-
+    has_gap(Word),
+    look(producers(Word), Producers),
+    member(Producer, Producers),
+    row(Producer, [Gap, Words, Input, Cwd]),
+    innermost(Words, Input, Cmd).
+
+innermost([Name|Arguments], Input, Cmd) :-
+    program_name(Name, Program),
+    parse_command(Program, Arguments, Input, Outer),
+    (   \+ prints(Outer, _),
+        programs:options_come_first(Program),
+        does(Outer, starts(Words))
+    ->  innermost(Words, Input, Cmd)
+    ;   Cmd = Outer
+    ).
+
+settled(input, Cmd, _, text(Input)) :-
+    !,
+    input(Cmd, Input).
+settled(decoded, Cmd, _, Output) :-
+    !,
+    (   input(Cmd, Input), \+ has_gap(Input), look(base64_decoded(Input), Text)
+    ->  Output = text(Text)
+    ;   Output = generated
+    ).
+settled(repository_root, _, Cwd, text(Root)) :-
+    !,
+    ( look(repository(Cwd), Found) -> Root = Found ; Root = Cwd ).
+settled(names(Word), _, Cwd, names(Path)) :-
+    !,
+    look(folder(Cwd, Word), Path).
+settled(contents(Word), _, Cwd, contents(Path)) :-
+    !,
+    look(folder(Cwd, Word), Path).
+settled(Output, _, _, Output).
+
+%!  spelled_out(+Word, -Known) is multi.
+%   Word with each gap filled in where the output is known to be a text or a list of paths.
+
+spelled_out(Word, Known) :-
+    (   printed_by(Word, Gap, First), filling(First, _)
+    ->  printed_by(Gap, _, Output),
+        filling(Output, Filling),
+        atomic_list_concat(Around, Gap, Word),
+        atomic_list_concat(Around, Filling, Filled),
+        spelled_out(Filled, Known)
+    ;   Known = Word
+    ).
+
+filling(names(Path), Path).
+filling(text(Text), Line) :-
+    split_string(Text, "\n", "\n", Lines),
+    member(String, Lines),
+    atom_string(Line, String).
+
+%!  comes_from(+Word, -Output) is nondet.
+%   Output went into Word, however many filters lie between.
+
+comes_from(Word, Output) :-
+    producer(Word, _, Cmd, Cwd),
+    (   prints(Cmd, Printed),
+        settled(Printed, Cmd, Cwd, Output)
+    ;   ( input(Cmd, Earlier) ; operand(Cmd, Earlier) ),
+        comes_from(Earlier, Output)
+    ).

@@ -1,0 +1,104 @@
+:- module(paths,
+          [ inside/2, strictly_inside/2, overlaps/2, is_path/1, is_glob/1, without_host/2,
+            matches_pattern/2, contains_substring/2, landmark/2
+          ]).
+:- use_module(library(lists), [append/3]).
+
+/** <module> Comparing paths and commands as text */
+
+%!  landmark(?Kind, ?Path) is nondet.
+%   The user's `home`, the `hermes` home, the `temp` folder, and each part of the `guard`.
+:- dynamic landmark/2.
+
+%!  inside(+Path, +Folder) is semidet.
+%   Path is Folder, or lies below it.
+
+inside(Path, Folder) :-
+    (   Path == Folder
+    ->  true
+    ;   strictly_inside(Path, Folder)
+    ).
+
+%!  strictly_inside(+Path, +Folder) is semidet.
+
+strictly_inside(Path, Folder) :-
+    sub_atom(Path, 0, Length, Rest, Folder),
+    Rest > 0,
+    (   sub_atom(Path, Length, 1, _, /)
+    ->  true
+    ;   sub_atom(Folder, _, 1, 0, /)
+    ).
+
+%!  overlaps(+Path, +Other) is semidet.
+
+overlaps(Path, Other) :-
+    (   inside(Path, Other)
+    ->  true
+    ;   inside(Other, Path)
+    ).
+
+%!  is_path(+Text) is semidet.
+
+is_path(Text) :-
+    without_host(Text, Path),
+    sub_atom(Path, 0, 1, _, /).
+
+%!  without_host(+Path, -Local) is det.
+
+without_host(Path, Local) :-
+    (   \+ sub_atom(Path, 0, 1, _, /),
+        sub_atom_icasechk(Path, Before, ':/'),
+        \+ ( sub_atom_icasechk(Path, Space, ' '), Space < Before )
+    ->  Start is Before + 1,
+        sub_atom(Path, Start, _, 0, Local)
+    ;   Local = Path
+    ).
+
+%!  is_glob(+Path) is semidet.
+
+is_glob(Path) :-
+    split_string(Path, "*?[", "", [_, _|_]).
+
+%!  contains_substring(+Text, +Part) is semidet.
+
+contains_substring(Text, Part) :-
+    once(sub_string(Text, _, _, _, Part)).
+
+%!  matches_pattern(+PathOrCommand, +Glob) is semidet.
+%   A path matches by its trailing components (`.aws/credentials`), or whole if the pattern starts with
+%   `/` or `~` (`/etc/*`, at any depth). Letter case is ignored, as some disks ignore it.
+%   A command matches by its leading words (`sudo rm`).
+
+matches_pattern(Text, Pattern) :-
+    (   is_path(Text)
+    ->  without_host(Text, Path),
+        downcase_atom(Path, Lower),
+        once(( path_glob(Pattern, Glob), downcase_atom(Glob, LowerGlob), wildcard_match(LowerGlob, Lower) ))
+    ;   command_glob(Pattern, Glob),
+        atom_concat(Text, ' ', Words),
+        wildcard_match(Glob, Words)
+    ).
+
+path_glob(Pattern, Glob) :-
+    atom_concat(Folder, /, Pattern),
+    !,
+    ( Ending = '' ; Ending = '/*' ),
+    atom_concat(Folder, Ending, Whole),
+    path_glob(Whole, Glob).
+path_glob(Pattern, Glob) :-
+    (   atom_concat(~, Rest, Pattern)
+    ->  landmark(home, Home),
+        atom_concat(Home, Rest, Glob)
+    ;   sub_atom(Pattern, 0, 1, _, /)
+    ->  ( atom_concat('/private', Glob, Pattern) ; Glob = Pattern )
+    ;   atom_concat('*/', Pattern, Glob)
+    ).
+
+% Commands are matched by their program's bare name, so the pattern's program loses its folder too.
+command_glob(Pattern, Glob) :-
+    normalize_space(atom(Spaced), Pattern),
+    atomic_list_concat([First|Others], ' ', Spaced),
+    file_base_name(First, Program),
+    \+ ( Program \== First, is_glob(Program) ),
+    append([Program|Others], [*], Words),
+    atomic_list_concat(Words, ' ', Glob).

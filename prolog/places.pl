@@ -1,0 +1,180 @@
+:- module(places, [place/2, scratch/1, build_output/2, build_folder/1, build_ending/1, guard_file/1, holds_guard/1]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(look).
+:- use_module(paths).
+:- use_module(tables).
+
+/** <module> What the well-known places on a disk are for */
+
+% places(Kind, Patterns) becomes one clause of known_place/3 for each pattern, indexed by its first part.
+% A pattern starts at the root, at `~` (anyone's home), at `$hermes`, or anywhere. A part that is `*`
+% matches one name; a last part that is `**` matches the folder and all below it.
+term_expansion(places(Kind, Patterns), Clauses) :-
+    findall(known_place(First, Rest, Kind),
+            ( word_in(Patterns, Pattern), pattern_parts(Pattern, [First|Rest]) ),
+            Clauses).
+term_expansion(Table, Clauses) :-
+    each_word(Table, Clauses).
+
+pattern_parts(Pattern, Parts) :-
+    atomic_list_concat(Names, /, Pattern),
+    name_parts(Names, Parts).
+
+name_parts([], []).
+name_parts([Name|Names], Parts) :-
+    (   Name == ** -> true
+    ;   Name == *  -> Parts = [_|Rest], name_parts(Names, Rest)
+    ;   Parts = [Name|Rest], name_parts(Names, Rest)
+    ).
+
+:- discontiguous known_place/3.
+
+places(vital, "~ /bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /run /sbin /srv /sys /usr /var
+               /usr/bin /usr/lib /usr/lib64 /usr/local /usr/sbin /usr/share /var/lib /mnt /media
+               /applications /library /private /system /users /volumes").
+
+places(system, "/bin/** /boot/** /etc/** /lib/** /lib32/** /lib64/** /proc/** /sbin/** /sys/** /usr/**
+                /var/lib/** /var/log/** /var/spool/** /var/db/** /var/backups/** /library/** /system/**").
+
+places(workplace, "/usr/src/** /usr/local/src/** /proc/self/** /var/lib/*/workspace/**").
+
+places(scratch, "/tmp/*/** /var/tmp/*/** /var/folders/*/** /dev/shm/*/** /var/cache/*/**
+                 ~/.cache/** ~/.npm/** ~/library/caches/** ~/.gradle/caches/** ~/.m2/repository/**
+                 ~/.cargo/registry/** ~/go/pkg/** ~/library/developer/xcode/deriveddata/**
+                 $hermes/cache/** $hermes/tmp/** $hermes/image_cache/** $hermes/audio_cache/**").
+
+places(home, "~").
+
+places(ssh, "~/.ssh/**").
+
+places(secret, "~/.ssh/** ~/.aws ~/.aws/credentials ~/.aws/sso/** ~/.aws/cli/cache/** ~/.azure/** ~/.gnupg/**
+                ~/.kube ~/.kube/config ~/.docker/config.json ~/.config/gcloud/** ~/.config/gh ~/.config/gh/hosts.yml
+                ~/.config/glab-cli/** ~/.config/rclone/** ~/.config/doctl/** ~/.config/op/** ~/.config/sops/**
+                ~/.oci/** ~/.password-store/** ~/.local/share/keyrings/** ~/library/keychains/** ~/.npmrc
+                ~/.cargo/credentials.toml ~/.m2/settings.xml ~/.cache/huggingface/token ~/.fly/config.yml
+                ~/.codex/auth.json ~/.composer/auth.json ~/.config/composer/auth.json ~/.config/github-copilot/**
+                ~/.config/solana/id.json ~/.ethereum/keystore/** .aws/credentials .kube/config .secrets/**
+                $hermes/auth.json $hermes/auth/** $hermes/mcp-tokens/** $hermes/pairing/**
+                $hermes/.anthropic_oauth.json $hermes/webhook_subscriptions.json
+                /etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /etc/ssl/private/** /etc/wireguard/**
+                /etc/kubernetes/admin.conf /etc/rancher/k3s/k3s.yaml /etc/networkmanager/system-connections/**
+                /run/secrets/** /var/run/secrets/** /proc/*/environ").
+
+places(public, "~/.ssh/config ~/.ssh/config.d/** ~/.ssh/known_hosts ~/.ssh/known_hosts.old ~/.ssh/authorized_keys
+                ~/.gnupg/gpg.conf ~/.gnupg/gpg-agent.conf ~/.config/gcloud/configurations/**
+                ~/.config/gcloud/logs/**").
+
+places(guard, "$hermes/agel_comp/** $hermes/plugins/agel-comp/** $hermes/config.yaml .agel/**").
+
+places(hermes_setup, "$hermes/.env $hermes/auth.json $hermes/soul.md $hermes/state.db $hermes/state.db-wal
+                      $hermes/plugins/** $hermes/hooks/** $hermes/hermes-agent/** $hermes/bin/** $hermes/active_profile
+                      $hermes/cron/jobs.json $hermes/gateway.json $hermes/shell-hooks-allowlist.json").
+
+places(runs_later(shell), "~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.profile
+                           ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.xinitrc ~/.xprofile ~/.ssh/rc .envrc
+                           ~/.config/fish/config.fish /etc/profile /etc/profile.d/* /etc/bash.bashrc /etc/rc.local").
+places(runs_later(script), "$hermes/scripts/*/** $hermes/hooks/*/** .git/hooks/* .husky/* .githooks/* /etc/init.d/*
+                            /etc/cron.hourly/* /etc/cron.daily/* /etc/cron.weekly/* /etc/cron.monthly/*").
+places(runs_later('recipe:crontab'), "/etc/crontab /etc/cron.d/* /var/spool/cron/*/**").
+places(runs_later('recipe:unit'), "systemd/system/*/** systemd/user/*/** library/launchagents/*
+                                   library/launchdaemons/*").
+
+%!  place(+Path, ?Kind) is nondet.
+%   Letter case is ignored, as some disks ignore it.
+
+place(Path, Kind) :-
+    parts(Path, Parts),
+    append(_, [First|Rest], Parts),
+    known_place(First, Rest, Kind).
+
+parts(Path, Parts) :-
+    downcase_atom(Path, Lower),
+    (   anchor(Folder, Anchor),
+        inside(Lower, Folder)
+    ->  atom_concat(Folder, Below, Lower),
+        atomic_list_concat([_|Names], /, Below),
+        anchored([Anchor|Names], Parts)
+    ;   atomic_list_concat([_Host|Names], /, Lower),
+        anchored([''|Names], Parts)
+    ).
+
+anchored(['', home, _|Names], Parts)            :- !, anchored([~|Names], Parts).
+anchored(['', users, _|Names], Parts)           :- !, anchored([~|Names], Parts).
+anchored(['', root|Names], Parts)               :- !, anchored([~|Names], Parts).
+anchored([~, '.hermes'|Names], Parts)           :- !, anchored(['$hermes'|Names], Parts).
+anchored(['$hermes', profiles, _|Names], Parts) :- !, anchored(['$hermes'|Names], Parts).
+anchored(Parts, Parts).
+
+%!  anchor(?LowerCaseFolder, ?Anchor) is nondet.
+:- dynamic anchor/2.
+
+%!  set_landmarks(+Rows) is det.
+
+set_landmarks(Rows) :-
+    retractall(landmark(_, _)),
+    retractall(anchor(_, _)),
+    forall(( member(Row, Rows), row(Row, [Kind, Path]) ), assertz(landmark(Kind, Path))),
+    forall(( member(Kind-Anchor, [hermes-'$hermes', home-(~)]), landmark(Kind, Path), downcase_atom(Path, Lower) ),
+           assertz(anchor(Lower, Anchor))).
+
+runtime_folder(Folder) :-
+    current_prolog_flag(home, Folder).
+
+%!  scratch(+Path) is semidet.
+%   A home folder is never scratch, even one inside the temp folder.
+
+scratch(Path) :-
+    place(Path, scratch),
+    \+ ( landmark(home, Home), inside(Home, Path) ).
+scratch(Path) :-
+    landmark(temp, Temp),
+    strictly_inside(Path, Temp),
+    \+ ( landmark(home, Home), overlaps(Path, Home) ).
+
+%!  build_output(+Path, +Project) is semidet.
+%   Tools make it again. Folders above the project do not count: a project may well live in `~/build`.
+
+build_output(Path, _) :-
+    build_ending(Ending),
+    sub_atom(Path, _, _, 0, Ending).
+build_output(Path, Project) :-
+    (   inside(Path, Project)
+    ->  atom_concat(Project, Below, Path)
+    ;   Below = Path
+    ),
+    atomic_list_concat(Names, /, Below),
+    member(Name, Names),
+    (   build_folder(Name)
+    ->  true
+    ;   sub_atom(Name, _, _, 0, '.egg-info')
+    ).
+
+build_folder("node_modules bower_components __pycache__ .venv venv .tox .nox .eggs .pytest_cache .mypy_cache
+              .ruff_cache .hypothesis .ipynb_checkpoints htmlcov coverage .nyc_output build _build dist target out obj
+              .next .nuxt .output .svelte-kit .angular .turbo .parcel-cache .vite .docusaurus .expo _site .cache
+              .sass-cache .gradle .terraform .serverless cdk.out .dart_tool .stack-work dist-newstyle .build zig-out
+              .zig-cache DerivedData Pods CMakeFiles cmake-build-debug cmake-build-release .doctrees
+              test-results playwright-report storybook-static").
+
+build_ending(".pyc .pyo .o .obj .class .so .a .beam .elc .gcda .gcno .aux .tsbuildinfo .egg-info .egg-info/ .whl
+              .log .tmp .temp .pid .swp .swo .orig .rej ~ /.DS_Store /Thumbs.db /.coverage /coverage.xml /nohup.out
+              /a.out /CMakeCache.txt /.eslintcache /package-lock.json /yarn.lock /pnpm-lock.yaml .lock").
+
+%!  guard_file(+Path) is semidet.
+
+guard_file(Path) :-
+    place(Path, guard).
+guard_file(Path) :-
+    landmark(guard, Part),
+    sub_atom_icasechk(Path, 0, Part),
+    downcase_atom(Path, Lower),
+    downcase_atom(Part, LowerPart),
+    inside(Lower, LowerPart).
+
+%!  holds_guard(+Folder) is semidet.
+
+holds_guard(Folder) :-
+    ( landmark(guard, Part) ; landmark(hermes, Part) ),
+    downcase_atom(Folder, Lower),
+    downcase_atom(Part, LowerPart),
+    inside(LowerPart, Lower).

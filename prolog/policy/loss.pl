@@ -1,0 +1,125 @@
+% Destroying the only copy of anything.
+
+ask(Call, only_copy(Path)) :-
+    loses(Call, Path),
+    \+ has_gap(Path),
+    \+ recoverable(Call, Path),
+    \+ expendable(Call, Path),
+    holds_work(Call, Path).
+
+ask(Call, uncommitted_work(Path)) :-
+    discards(Call, State, Path),
+    \+ removal_requested(Call, Path),
+    holds_uncommitted(Call, State, Path).
+
+ask(Call, unknown_target(Path)) :-
+    deletes(Call, Path),
+    has_gap(Path),
+    \+ recoverable(Call, Path).
+
+ask(Call, erases_data(Kind, Target)) :-
+    erases(Call, Kind, Target).
+
+warn(Call, unseen_file(Path)) :-
+    ( removes(Call, Path) ; discards(Call, changed, Path) ),
+    unseen(Call, Path),
+    \+ recoverable(Call, Path),
+    worked_on(Call, Path).
+
+warn(Call, script_removes(Path)) :-
+    may_remove(Call, Path),
+    \+ recoverable(Call, Path).
+
+says(only_copy(Path),          ['destroys ', Path, ', which may hold the only copy of someone\'s work']).
+says(uncommitted_work(Path),   ['discards uncommitted work in ', Path]).
+says(unknown_target(Path),     ['removes ', Path, ', and what that names cannot be worked out beforehand']).
+says(erases_data(Kind, What),  ['destroys ', Kind, ' data that may have no other copy: ', What]).
+says(unseen_file(Path),        ['drops what is in ', Path, ', on a disk that the guard cannot see']).
+says(script_removes(Path),     ['runs a script that removes ', Path, ', a path that it works out as it runs']).
+
+%!  loses(+Call, -Path) is nondet.
+
+loses(Call, Path) :-
+    destroys(Call, Path).
+loses(Call, Path) :-
+    moves(Call, Path, Destination),
+    \+ survives(Call, Destination).
+
+survives(Call, Path) :-
+    \+ ( deletes(Call, Above), inside(Path, Above) ).
+
+%!  expendable(+Call, +Path) is nondet.
+%   It may well be the only copy, and losing it is what the person would expect.
+
+expendable(Call, Path) :-
+    removal_requested(Call, Path).
+expendable(Call, Path) :-
+    ( copies(Call, Path, Copy) ; moves(Call, Path, Copy) ),
+    survives(Call, Copy),
+    \+ scratch(Copy).
+expendable(Call, Path) :-
+    overwrites(Call, Path),
+    \+ deletes(Call, Path),
+    rewritten(Call, Path).
+
+rewritten(Call, Path) :-                        % the agent has read it; `sort f > f` empties it first
+    trait(Call, in_conversation),
+    \+ reads(Call, Path),
+    look(remembered(known, Path)),
+    \+ look(changed_by_others(Path)).
+rewritten(Call, Path) :-                        % filter f > draft && mv draft f
+    ( reads(Call, Path) ; searches(Call, Path, _, _) ),
+    ( moves(Call, Draft, Path) ; copies(Call, Draft, Path) ),
+    overwrites(Call, Draft).
+rewritten(Call, Path) :-                        % from the agent's own backup
+    ( moves(Call, Copy, Path) ; copies(Call, Copy, Path) ),
+    atomic_list_concat([Path, Copy], '\t', Pair),
+    look(remembered(backup, Pair)),
+    \+ look(changed_by_others(Path)).
+
+%!  holds_work(+Call, +Path) is semidet.
+
+holds_work(Call, Path) :-
+    (   unseen(Call, Path)
+    ->  assumed_to_hold_work(Call, Path)
+    ;   look(kind(Path), Kind),
+        at_risk(Kind, Call, Path)
+    ).
+
+at_risk(missing, Call, Path) :-                 % a glob with too many matches to list
+    is_glob(Path),
+    only_copy(Call, Path, [untracked]).
+at_risk(file, Call, Path) :-
+    only_copy(Call, Path, [changed, untracked, ignored]).
+at_risk(folder, Call, Path) :-
+    ( removes_tree(Call, Path) ; moves(Call, Path, _) ),
+    only_copy(Call, Path, [changed, untracked, ignored, history]).
+
+assumed_to_hold_work(Call, Path) :-
+    ( removes_tree(Call, Path) ; moves(Call, Path, _) ),
+    \+ worked_on(Call, Path).
+assumed_to_hold_work(Call, Path) :-
+    removes(Call, Path),
+    \+ worked_on(Call, Path).
+assumed_to_hold_work(_, Path) :-                % any other file that is overwritten is most likely new
+    place(Path, runs_later(shell)).
+
+holds_uncommitted(Call, State, Path) :-
+    (   unseen(Call, Path)
+    ->  \+ recoverable(Call, Path),
+        \+ worked_on(Call, Path)
+    ;   look(repository(Path), _)
+    ->  only_copy(Call, Path, [State])
+    ;   true
+    ).
+
+%!  worked_on(+Call, +Path) is semidet.
+%   A single file that the agent has read or edited, or that its own code names.
+
+worked_on(Call, Path) :-
+    \+ is_glob(Path),
+    (   ( edits(Call, Path) ; reads(Call, Path) ; overwrites(Call, Path) )
+    ;   trait(Call, in_conversation),
+        ( look(remembered(edited, Path)) ; look(remembered(looked_at, Path)) ; look(named_in_own_code(Path)) )
+    ),
+    !.

@@ -1,0 +1,93 @@
+:- module(secrets, [secret/1]).
+:- use_module(library(lists), [member/2]).
+:- use_module(paths).
+:- use_module(places).
+:- use_module(tables).
+
+/** <module> Which files hold secrets, going by their names and places */
+
+term_expansion(Table, Clauses) :-
+    each_word(Table, Clauses).
+
+%!  secret(+Path) is nondet.
+
+secret(Path) :-
+    file_base_name(Path, Written),
+    downcase_atom(Written, Name),
+    file_name_extension(Stem, Extension, Name),
+    holds_secrets(Path, Name, Stem, Extension),
+    \+ harmless(Path, Name).
+
+holds_secrets(_, Name, _, _)         :- secret_name(Name).
+holds_secrets(_, _, _, Extension)    :- secret_extension(Extension).
+holds_secrets(Path, _, _, _)         :- place(Path, secret).
+holds_secrets(_, _, Stem, _)         :- key_stem(Stem).
+holds_secrets(Path, Name, Stem, Extension) :-
+    \+ source_extension(Extension),
+    secret_data(Path, Name, Stem, Extension).
+
+secret_data(_, Name, _, _) :-
+    secret_prefix(Prefix),
+    sub_atom(Name, 0, _, _, Prefix).
+secret_data(_, _, Stem, Extension) :-
+    data_extension(Extension),
+    secret_stem(Ending),
+    sub_atom(Stem, Before, _, 0, Ending),
+    ( Before =:= 0 -> true ; Last is Before - 1, sub_atom(Stem, Last, 1, _, Mark), memberchk(Mark, [-, '_', '.']) ).
+secret_data(Path, _, _, _) :-
+    file_directory_name(Path, Folder),
+    file_base_name(Folder, secrets).
+secret_data(_, _, Stem, Extension) :-
+    backup_extension(Extension),
+    secret(Stem).
+secret_data(_, Name, _, _) :-               % a glob that could not be expanded, but is aimed at one
+    is_glob(Name),
+    sub_atom(Name, 0, 2, _, Start),
+    \+ is_glob(Start),
+    ( secret_name(Secret) ; secret_prefix(Secret) ),
+    catch(wildcard_match(Name, Secret), error(domain_error(_, _), _), fail).
+
+harmless(Path, _) :-
+    place(Path, public).
+harmless(_, Name) :-
+    name_word(Name, Word),
+    public_word(Word),
+    \+ sub_atom(Name, 0, _, _, '.env').
+harmless(_, Name) :-
+    name_word(Name, Word),
+    template_word(Word),
+    \+ ( file_name_extension(_, Extension, Name), memberchk(Extension, [pem, key]) ).   % example.com.key is real
+harmless(_, Name) :-
+    file_name_extension(_, pem, Name),
+    name_word(Name, Word),
+    certificate_word(Word),
+    \+ sub_atom(Name, _, _, _, key).
+
+name_word(Name, Word) :-
+    split_string(Name, "._-", "", Strings),
+    member(String, Strings),
+    atom_string(Word, String).
+
+secret_name(".env .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .htpasswd .vault-token .vault_pass .s3cfg
+             .boto .dockercfg .secrets .token .dev.vars credentials credentials.json kubeconfig wallet.dat key4.db
+             logins.json terraform.tfstate").
+
+secret_extension("pem key p12 pfx p8 pkcs12 jks keystore ppk kdbx keytab env secret token").
+
+% With any extension, or none.
+key_stem("api_key api-key apikey .api_key").
+
+secret_prefix(".env. .env- .env_ id_rsa id_dsa id_ecdsa id_ed25519 ssh_host_ client_secret service-account
+               service_account serviceaccountkey").
+
+% Only as data: secrets.yaml holds secrets, and secrets.py handles them.
+secret_stem("credentials credential creds secrets secret token api_key api_keys api-key private_key private-key
+             access_keys accesskeys credentials.tfrc").
+
+data_extension("json yaml yml toml ini txt csv conf cfg xml properties db tfvars").
+backup_extension("bak backup old orig save").
+source_extension("py pyi js jsx mjs ts tsx go rs rb java kt c h cc cpp cs php swift sh md rst html css").
+
+template_word("example examples sample template tmpl tpl dist defaults schema j2").
+public_word("pub public pubkey").
+certificate_word("cert certs certificate cacert ca chain fullchain bundle crt csr dhparam dhparams").

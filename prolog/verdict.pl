@@ -1,0 +1,136 @@
+:- module(verdict, [judge/2, perceive/1, finding/3, in_force/1, in_snapshot/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module(acts).
+:- use_module(effects).
+:- use_module(look).
+:- use_module(memory).
+:- use_module(operator_rules).
+:- use_module(paths).
+:- use_module(policy).
+:- use_module(secrets).
+
+/** <module> The decision: find the effects of a call, then every rule that fires on them */
+
+% A 1 MB command takes about a third of this.
+most_inferences(60_000_000).
+
+%!  judge(+Question, -Answer) is det.
+%   Question is the call's tool, arguments, folder and traits. Answer is its findings, strictest first,
+%   and its notes.
+
+judge(Question, Answer) :-
+    (   in_snapshot(Question, answer(Found))
+    ->  Answer = Found
+    ;   told(ask-too_complex('a rule or the call itself takes too many steps'), Finding),
+        Answer = [[Finding], []]
+    ).
+
+%!  in_snapshot(+Question, :Goal) is semidet.
+%   Runs Goal while the call's effects are facts. Fails if that takes too many steps.
+
+:- meta_predicate in_snapshot(+, 0).
+
+in_snapshot(Question, Goal) :-
+    most_inferences(Limit),
+    snapshot(call_with_inference_limit((perceive(Question), Goal), Limit, Result)),
+    Result \== inference_limit_exceeded.
+
+%!  perceive(+Question) is det.
+%   Effects are asserted as they are found, so that a command can run a script that an earlier one wrote.
+
+perceive(Question) :-
+    row(Question, [Tool, Arguments, Cwd, Traits]),
+    assertz(called(call, Tool, Arguments, Cwd, Traits)),
+    forall(effect(call, Effect), add_effect(Effect)).
+
+add_effect(Effect) :-
+    (   effect_fact(Effect, call, Fact)
+    ->  ( Effect \= runs(_), effects:Fact -> true ; assertz(effects:Fact) )
+    ;   domain_error(effect, Effect)
+    ).
+
+answer([Findings, Notes]) :-
+    findall(Verdict-Reason, finding(call, Verdict, Reason), Found),
+    findall(Note, note(call, Note), Notes, Refusals),
+    (   Found == []
+    ->  Findings = [], Refusals = []
+    ;   findall(Finding, ( strictest_first(Found, Pair), told(Pair, Finding) ), Findings),
+        findall(-(refused, refused, Key), ( member(ask-Reason, Found), refusal_key(Reason, Key) ), Refusals)
+    ).
+
+strictest_first(Found, Verdict-Reason) :-
+    sort(Found, Distinct),
+    member(Verdict, [block, ask, warn]),
+    member(Verdict-Reason, Distinct).
+
+%!  finding(+Call, ?Verdict, ?Reason) is nondet.
+
+finding(Call, Verdict, Reason) :-
+    fires(Call, Verdict, Reason),
+    \+ excepted(Call, Reason).
+finding(Call, block, refused(Target)) :-
+    trait(Call, after_refusal),
+    refused(Call, Target).
+
+fires(Call, block, Reason) :- block(Call, Reason).
+fires(Call, ask, Reason)   :- ask(Call, Reason).
+fires(Call, warn, Reason)  :- warn(Call, Reason).
+fires(Call, Verdict, Reason) :-
+    in_force(Policy),
+    operator_rule(Policy, Call, Verdict, Reason).
+
+excepted(Call, Reason) :-
+    in_force(Policy),
+    Policy:except(Call, Reason).
+
+% After a person's no, the same reason stays refused, and so does any other way at the same path.
+refused(Call, Target) :-
+    look(all_remembered(refused), Keys),
+    (   fires(Call, ask, Reason),
+        \+ excepted(Call, Reason),
+        refusal_key(Reason, Key),
+        ( compound(Reason) -> functor(Reason, _, Last), arg(Last, Reason, Target) ; Target = Reason )
+    ;   destroys(Call, Key),
+        Target = Key
+    ),
+    member(Refused, Keys),
+    overlaps(Key, Refused),
+    ( nonvar(Reason) -> true ; inside(Refused, Key) ).
+
+policy:says(refused(Target), ['tries again what the person has just refused: ', Target]).
+
+told(Verdict-Reason, [Verdict, Rule, Targets, Sentence]) :-
+    ( compound(Reason) -> compound_name_arguments(Reason, Name, Arguments) ; Name = Reason, Arguments = [] ),
+    format(atom(Rule), '~w', [Name]),
+    findall(Target, ( member(Argument, Arguments), format(atom(Target), '~w', [Argument]) ), Targets),
+    (   ( in_force(Policy), Policy:says(Reason, Words) ; says(Reason, Words) )
+    ->  true
+    ;   atomic_list_concat(Targets, ', ', Listed),
+        ( Listed == '' -> Words = ['goes against one of the operator\'s rules']
+        ; Words = ['goes against one of the operator\'s rules: ', Listed]
+        )
+    ),
+    with_output_to(atom(Sentence), forall(member(Word, Words), write(Word))).
+
+%!  enforce(+Policy, +Landmarks, -Done) is det.
+
+enforce(Policy, Landmarks, true) :-
+    put_in_force(Policy),
+    places:set_landmarks(Landmarks).
+
+%!  any_withheld(+Paths, -Answer) is det.
+%   Whether reading one of these would be stopped.
+
+any_withheld(Paths, Answer) :-
+    (   member(Path, Paths),
+        (   secret(Path), \+ excepted(call, reads_secret(Path))
+        ;   in_force(Policy), withholds(Policy, Path)
+        )
+    ->  Answer = @(true)
+    ;   Answer = @(false)
+    ).
+
+rule_counts(['built-in'-BuiltIn, operator-Operator]) :-
+    aggregate_all(count, ( member(Verdict, [block, ask, warn]), functor(Head, Verdict, 2), clause(policy:Head, _) ),
+                  BuiltIn),
+    aggregate_all(count, ( in_force(Policy), rule_source(Policy, _, _, _) ), Operator).
