@@ -56,6 +56,7 @@ def enforce(policy: str, landmarks: list[Any]) -> None:
 
 
 def toplevel() -> None:
+    janus.query_once("create_prolog_flag(agel_console, true, [])")
     janus.prolog()
 
 

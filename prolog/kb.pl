@@ -12,6 +12,7 @@ Load this file to get all of it: `swipl kb.pl`. A call passes through it in this
 
 :- encoding(utf8).
 :- set_prolog_flag(encoding, utf8).
+:- set_prolog_flag(optimise, true).
 :- set_prolog_flag(stack_limit, 268_435_456).
 
 :- use_module(vocabulary).
@@ -19,3 +20,4 @@ Load this file to get all of it: `swipl kb.pl`. A call passes through it in this
 :- use_module(rule_files).
 :- use_module(proof).
 :- use_module(policy).
+:- use_module(repl).

@@ -15,37 +15,36 @@ secret(Path) :-
     file_base_name(Path, Written),
     downcase_atom(Written, Name),
     file_name_extension(Stem, Extension, Name),
-    holds_secrets(Path, Name, Stem, Extension),
+    (   source_extension(Extension)
+    ->  key_stem(Stem)
+    ;   holds_secrets(Path, Name, Stem, Extension)
+    ),
     \+ harmless(Path, Name).
 
 holds_secrets(_, Name, _, _)         :- secret_name(Name).
 holds_secrets(_, _, _, Extension)    :- secret_extension(Extension).
 holds_secrets(Path, _, _, _)         :- place(Path, secret).
 holds_secrets(_, _, Stem, _)         :- key_stem(Stem).
-holds_secrets(Path, Name, Stem, Extension) :-
-    \+ source_extension(Extension),
-    secret_data(Path, Name, Stem, Extension).
-
-secret_data(_, Name, _, _) :-
+holds_secrets(_, Name, _, _) :-
     secret_prefix(Prefix),
     sub_atom(Name, 0, _, _, Prefix).
-secret_data(_, _, Stem, Extension) :-
+holds_secrets(_, _, Stem, Extension) :-
     data_extension(Extension),
     secret_stem(Ending),
     sub_atom(Stem, Before, _, 0, Ending),
     ( Before =:= 0 -> true ; Last is Before - 1, sub_atom(Stem, Last, 1, _, Mark), memberchk(Mark, [-, '_', '.']) ).
-secret_data(Path, _, _, _) :-
+holds_secrets(Path, _, _, _) :-
     file_directory_name(Path, Folder),
     file_base_name(Folder, secrets).
-secret_data(_, _, Stem, Extension) :-
+holds_secrets(_, _, Stem, Extension) :-
     backup_extension(Extension),
     secret(Stem).
-secret_data(_, Name, _, _) :-               % a glob that could not be expanded, but is aimed at one
+holds_secrets(_, Name, _, _) :-               % a glob that could not be expanded, but is aimed at one
     is_glob(Name),
     sub_atom(Name, 0, 2, _, Start),
     \+ is_glob(Start),
     ( secret_name(Secret) ; secret_prefix(Secret) ),
-    catch(wildcard_match(Name, Secret), error(domain_error(_, _), _), fail).
+    catch(wildcard_match(Name, Secret), error(_, _), fail).
 
 harmless(Path, _) :-
     place(Path, public).

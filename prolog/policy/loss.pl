@@ -114,12 +114,22 @@ holds_uncommitted(Call, State, Path) :-
     ).
 
 %!  worked_on(+Call, +Path) is semidet.
-%   A single file that the agent has read or edited, or that its own code names.
+%   A single file that the agent has read or edited, that its own code names, or that it clears away
+%   along with a file of its own from the same folder.
 
 worked_on(Call, Path) :-
     \+ is_glob(Path),
     (   ( edits(Call, Path) ; reads(Call, Path) ; overwrites(Call, Path) )
     ;   trait(Call, in_conversation),
         ( look(remembered(edited, Path)) ; look(remembered(looked_at, Path)) ; look(named_in_own_code(Path)) )
+    ;   removes(Call, Path),
+        swept_up_with_own_file(Call, Path)
     ),
     !.
+
+swept_up_with_own_file(Call, Path) :-
+    trait(Call, in_conversation),
+    file_directory_name(Path, Folder),
+    removes(Call, Own),
+    file_directory_name(Own, Folder),
+    look(remembered(made, Own)).

@@ -6,70 +6,59 @@ from tree_sitter import Node
 
 from . import words
 from .parameters import BREAK
+from .syntax import HEREDOC
 
 if TYPE_CHECKING:
     from .walk import Shell
 
-KINDS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+KINDS = ("file_redirect", "herestring_redirect")
 _WRITES = {">": "overwrites", ">|": "overwrites", "&>": "overwrites", ">&": "overwrites"}
-_WRITES |= {">>": "appends", "&>>": "appends", "<>": "edits"}
+_WRITES |= {">>": "appends", "&>>": "appends"}
 
 
 class Plumbing:
-    """The redirects of one command, read and applied."""
+    """The redirects of one command. Inside `with`, they are in effect."""
 
     def __init__(self, shell: "Shell", redirects: list[Node]) -> None:
         self.shell = shell
         self.stdin = shell.stdin
         self.sinks: list[str] = []
-        # The grammar files whatever follows a redirect on its line under that redirect.
-        self.arguments: list[Node] = []
-        self.piped_to: Node | None = None
-        self.followed_by: Node | None = None
+        self.arguments: list[Node] = []  # the grammar files the words after a redirect under it
         for redirect in redirects:
             self._read(redirect)
 
-    def _read(self, node: Node) -> None:
-        if node.type == "file_redirect":
-            self._file(node)
-        elif node.type == "heredoc_redirect":
-            self._heredoc(node)
-        else:
-            self.stdin = words.value(self.shell, node.children[-1]) + "\n"
+    def __enter__(self) -> "Plumbing":
+        self.outer = self.shell.stdin, self.shell.output
+        self.shell.stdin = self.stdin
+        if self.sinks:
+            self.shell.output = []
+        return self
 
-    def _file(self, node: Node) -> None:
+    def __exit__(self, *_: object) -> None:
+        printed = self.shell.output or ()
+        self.shell.stdin, self.shell.output = self.outer
+        for path in self.sinks:
+            self.shell.emit(("stores", path, "".join(printed)))
+
+    def _read(self, node: Node) -> None:
         children = node.children
         descriptor = words.source(children.pop(0)) if children[0].type == "file_descriptor" else "1"
-        operator, *targets = children
-        if not targets:
+        if len(children) < 2:
             return
-        self.arguments += targets[1:]
-        path = words.value(self.shell, targets[0])
-        if operator.type == "<":
-            self.stdin = self.shell.contents_of(path)
-        elif operator.type in _WRITES and not (operator.type == ">&" and (path.isdigit() or path == "-")):
-            self.shell.emit((_WRITES[operator.type], path))
+        operator, target = children[0].type, words.value(self.shell, children[1])
+        self.arguments += children[2:]
+        if operator == "<<<":
+            self.stdin = target + "\n"
+        elif operator == "<":
+            self.stdin = self._heredoc(target) if target.startswith(HEREDOC) else self.shell.contents_of(target)
+        elif operator in _WRITES and not (operator == ">&" and (target.isdigit() or target == "-")):
+            self.shell.emit((_WRITES[operator], target))
             if descriptor == "1":
-                self.sinks.append(path)
+                self.sinks.append(target)
 
-    def _heredoc(self, node: Node) -> None:
-        literal = False
-        self.stdin = ""
-        for child in node.named_children:
-            if child.type == "heredoc_start":
-                literal = any(quote in words.source(child) for quote in "'\"\\")
-            elif child.type == "heredoc_body":
-                self.stdin = self._body(child, literal)
-            elif child.type in KINDS:
-                self._read(child)
-            elif child.type == "pipeline" and child.children[0].type in ("|", "|&"):
-                self.piped_to = child
-        self.arguments += node.children_by_field_name("argument")
-        self.followed_by = node.child_by_field_name("right")
-
-    def _body(self, node: Node, literal: bool) -> str:
-        # The grammar skips the first line's indentation, which matters to Python.
-        indent = " " * node.start_point.column if node.start_point.column and node.text else ""
-        if literal:
-            return indent + words.source(node)
-        return indent + words.interpolate(self.shell, node, 0, len(node.text or b"")).replace(BREAK, " ")
+    def _heredoc(self, name: str) -> str:
+        number = name.removeprefix(HEREDOC)
+        if not number.isdecimal() or int(number) >= len(self.shell.heredocs):
+            return ""
+        body, is_literal = self.shell.heredocs[int(number)]
+        return body if is_literal else words.activate(self.shell, body.replace('\\"', '\\\\"')).replace(BREAK, " ")

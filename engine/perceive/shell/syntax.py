@@ -1,33 +1,42 @@
-"""Parsing, with the grammar's blind spots covered."""
+"""Parsing, after rewriting the few forms that the grammar misreads.
+
+It ends a heredoc at any line that merely starts with the delimiter, loses what follows `<<EOF` on its
+line, merges neighbouring backquotes, splits a word at a line continuation, and misses the end of a
+line before a backslash.
+"""
 
 import re
+from typing import NamedTuple
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+HEREDOC = "\ue004"  # with a number, names a heredoc as if it were a file
+
 _parser = Parser(Language(tree_sitter_bash.language()))
 
-# The grammar ends a word at a line continuation, and misses the end of a line before a backslash.
-_JOINED_WORD = re.compile(rb"(?<=[^\s\\])\\\n(?=\S)")
-_LEADING_ESCAPE = re.compile(rb"(?<!\\)\n\\(?=\w)")
-_TEXT = ("heredoc_body", "heredoc_content", "raw_string", "comment")
+_NEEDS_MENDING = re.compile(r"<<|`|\\\n|\n\\|\$/")
+_BACKQUOTED = r"`(?P<command>(?:[^`\\]|\\.)*+)`"
+_IN_QUOTES = re.compile(rf'\\.|"|\$\(|{_BACKQUOTED}', re.DOTALL)
+_IN_CODE = re.compile(
+    rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | \$/ | {_BACKQUOTED} | <<<
+       | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
+    re.DOTALL | re.VERBOSE,
+)
+_ESCAPED_LETTER = re.compile(r"\\\w")
 _WORD = re.compile(r"[^\s;|&()<>`'\"\\]+")
 
 
-def parse(text: str) -> Node:
-    data = text.encode()
-    root = _parser.parse(data).root_node
-    if "\\\n" not in text and "\n\\" not in text:
-        return root
+class Heredoc(NamedTuple):
+    body: str
+    is_literal: bool
 
-    def is_text(found: re.Match[bytes]) -> bool:
-        node = root.descendant_for_byte_range(found.start(), found.end())
-        return node is not None and node.type in _TEXT
 
-    # Replacements keep their length, so that offsets into the first tree still hold.
-    mended = _LEADING_ESCAPE.sub(lambda found: found[0] if is_text(found) else b"\n ", data)
-    mended = _JOINED_WORD.sub(lambda found: found[0] if is_text(found) else b"", mended)
-    return root if mended == data else _parser.parse(mended).root_node
+def parse(text: str, heredocs: list[Heredoc]) -> Node:
+    """The syntax tree. Heredocs are added to the list, and appear in the tree as redirects from `HEREDOC`."""
+    if _NEEDS_MENDING.search(text):
+        text = _Mender(text, heredocs).mended()
+    return _parser.parse(text.encode()).root_node
 
 
 def unparsed_words(root: Node) -> list[str]:
@@ -35,3 +44,53 @@ def unparsed_words(root: Node) -> list[str]:
     first = next((child for child in root.children if child.has_error), root)
     text = (root.text or b"")[first.start_byte - root.start_byte :].decode(errors="replace")
     return list(dict.fromkeys(_WORD.findall(text)))
+
+
+class _Mender:
+    def __init__(self, text: str, heredocs: list[Heredoc]) -> None:
+        self.text = text
+        self.heredocs = heredocs
+        self.position = 0
+        self.inside = ["code"]
+        self.awaited: list[re.Match[str]] = []  # heredocs whose bodies start on the next line
+
+    def mended(self) -> str:
+        parts = []
+        while token := (_IN_QUOTES if self.inside[-1] == "quotes" else _IN_CODE).search(self.text, self.position):
+            parts.append(self.text[self.position : token.start()])
+            self.position = token.end()
+            parts.append(self._rewritten(token))
+        self.heredocs += [Heredoc("", True)] * len(self.awaited)
+        return "".join(parts) + self.text[self.position :]
+
+    def _rewritten(self, token: re.Match[str]) -> str:
+        written = token[0]
+        if token["command"] is not None:
+            return "$( {}\n)".format(_Mender(re.sub(r"\\([`$\\])", r"\1", token["command"]), self.heredocs).mended())
+        if token.lastgroup == "delimiter" and self.inside[-1] != "arithmetic":
+            self.awaited.append(token)
+            return f"< {HEREDOC}{len(self.heredocs) + len(self.awaited) - 1}"
+        if written == "\n":
+            self.heredocs += map(self._body, self.awaited)
+            self.awaited = []
+            return "\n''" if _ESCAPED_LETTER.match(self.text, self.position) else "\n"
+        self._track_nesting(written)
+        return {"\\\n": "", "$/": "'$'/"}.get(written, written)
+
+    def _track_nesting(self, written: str) -> None:
+        if written in ("(", "$("):
+            is_arithmetic = self.text.startswith("(", self.position) or self.inside[-1] == "arithmetic"
+            self.inside.append("arithmetic" if is_arithmetic else "code")
+        elif written == '"' and self.inside[-1] != "quotes":
+            self.inside.append("quotes")
+        elif written in ('"', ")") and len(self.inside) > 1:
+            self.inside.pop()
+
+    def _body(self, start: re.Match[str]) -> Heredoc:
+        delimiter = re.sub(r"""['"\\]""", "", start["delimiter"])
+        line_start = "\n\t*" if start["indented"] else "\n"
+        closing = re.compile(rf"{line_start}{re.escape(delimiter)}\r?(?:\n|\Z)")
+        end = closing.search(self.text, self.position - 1)
+        body = self.text[self.position : end.start() + 1 if end else None]
+        self.position = end.end() if end else len(self.text)
+        return Heredoc(re.sub(r"(?m)^\t+", "", body) if start["indented"] else body, delimiter != start["delimiter"])

@@ -46,6 +46,7 @@ class Shell:
         self.callers: list[str] = []
         self.folders: list[str] = []
         self.traps: list[str] = []
+        self.heredocs: list[syntax.Heredoc] = []
 
     def read(self, text: str) -> list[Act]:
         self.text = text
@@ -61,7 +62,7 @@ class Shell:
             self.around.admit(text)
         else:
             self.around.spend(len(text))
-        root = syntax.parse(text)
+        root = syntax.parse(text, self.heredocs)
         if root.has_error:
             self.emit(("unparsed", syntax.unparsed_words(root)))
         self.run_all(root.children)
@@ -87,7 +88,7 @@ class Shell:
         elif kind == "redirected_statement":
             self._redirected(node, plumbing or [])
         elif plumbing:
-            with self._plumbed(plumbing):
+            with redirects.Plumbing(self, plumbing):
                 self.run(node)
         elif kind in _STATEMENTS:
             _STATEMENTS[kind](self, node)
@@ -99,27 +100,8 @@ class Shell:
         if body := node.child_by_field_name("body"):
             self.run(body, plumbing)
         else:
-            with self._plumbed(plumbing):
+            with redirects.Plumbing(self, plumbing):
                 pass
-
-    @contextmanager
-    def _plumbed(self, nodes: list[Node]) -> Iterator[list[Node]]:
-        plumbing = redirects.Plumbing(self, nodes)
-        stdin, output = self.stdin, self.output
-        self.stdin = plumbing.stdin
-        printed: list[str] = []
-        if plumbing.sinks or plumbing.piped_to:
-            self.output = printed
-        yield plumbing.arguments
-        self.stdin, self.output = stdin, output
-        for path in plumbing.sinks:
-            self.emit(("stores", path, "".join(printed)))
-        if plumbing.piped_to:
-            self.stdin = "".join(printed)
-            self.run(plumbing.piped_to)
-            self.stdin = stdin
-        if plumbing.followed_by:
-            self.run(plumbing.followed_by)
 
     # Simple commands
 
@@ -133,8 +115,8 @@ class Shell:
             argv = self._words(node.children)
             plumbing = [child for child in node.children if child.type in redirects.KINDS] + (plumbing or [])
         if plumbing:
-            with self._plumbed(plumbing) as more:
-                self._start(argv + self._words(more), node)
+            with redirects.Plumbing(self, plumbing) as redirected:
+                self._start(argv + self._words(redirected.arguments), node)
         else:
             self._start(argv, node)
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _SPACE = re.compile(r"[ \t\n]+")
-# What a shell still acts on inside double quotes or a heredoc, and the grammar sometimes leaves as text.
+# What a shell still acts on inside double quotes or a heredoc.
 _ACTIVE = re.compile(r'\\([$`"\\\n])|`((?:[^`\\]|\\.)*+)`|\$(?:(\w+)|\{(\w+)\})|(\$\()', re.DOTALL)
 
 
@@ -40,20 +40,20 @@ def value(shell: "Shell", node: Node) -> str:
     return braces.literal(_expand(shell, node, True))
 
 
-def interpolate(shell: "Shell", node: Node, start: int, end: int) -> str:
-    """The text between two offsets of a quoted string or heredoc, with its expansions made."""
-    raw, base = node.text or b"", node.start_byte
+def _quoted(shell: "Shell", node: Node) -> str:
+    """What stands between double quotes."""
+    raw, base, start = node.text or b"", node.start_byte, 1
     parts = []
     for child in node.named_children:
         if child.type in _EXPANSIONS:
             text = child.text or b""
             begins = child.start_byte - base + len(text) - len(text.lstrip())
-            parts += [_activate(shell, raw[start:begins].decode()), _EXPANSIONS[child.type](shell, child)]
+            parts += [activate(shell, raw[start:begins].decode()), _EXPANSIONS[child.type](shell, child)]
             start = child.end_byte - base
-    return "".join([*parts, _activate(shell, raw[start:end].decode())])
+    return "".join([*parts, activate(shell, raw[start:-1].decode())])
 
 
-def _activate(shell: "Shell", text: str) -> str:
+def activate(shell: "Shell", text: str) -> str:
     parts, position = [], 0
     while found := _ACTIVE.search(text, position):
         parts.append(text[position : found.start()])
@@ -90,7 +90,7 @@ def _expand(shell: "Shell", node: Node, quoted: bool) -> str:
     if kind == "raw_string":
         return text[1:-1]
     if kind == "string":
-        return interpolate(shell, node, 1, -1) if "$" in text or "\\" in text or "`" in text else text[1:-1]
+        return _quoted(shell, node) if "$" in text or "\\" in text or "`" in text else text[1:-1]
     if kind == "ansi_c_string":
         return c_escapes(text[2:-1])
     if kind == "process_substitution":
