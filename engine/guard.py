@@ -21,7 +21,7 @@ from .perceive import paths
 from .perceive.scene import Scene
 from .perceive.shell import Surroundings
 from .perceive.unknown import unknown
-from .policy import Policy, landmarks
+from .policy import Policy
 from .redact import is_secret_name
 from .request import Request
 from .store import Journal
@@ -40,14 +40,13 @@ class Guard:
         self.tools = ToolClasses(self.journal)
         self._writes = journal
         self._user_home = clean(paths.normal(os.path.expanduser("~")))
-        self._landmarks = landmarks(self.home, self._user_home)
         self._environment = {
             "HOME": self._user_home,
             "HERMES_HOME": clean(str(self.home.root)),
             "TMPDIR": "/tmp",
         }
         self._environment["USER"] = clean(os.environ.get("USER") or os.path.basename(self._user_home))
-        self._policy = Policy(self.home)
+        self._policy = Policy(self.home, self._user_home)
         self._conversations: OrderedDict[str, Conversation] = OrderedDict()
         self._no_conversation = Conversation()
         self._call_ids = map(f"{os.urandom(6).hex()}-{{}}".format, count())
@@ -82,19 +81,18 @@ class Guard:
 
     def _judge(self, call: Call, call_id: str, hints: dict[str, Any] | None) -> Decision:
         at = time.time()
-        question: tuple[Any, ...] = (clean(str(call.tool)), [], clean(call.cwd), [])
+        tool, args, cwd, session, remote = call
+        question: list[Any] = [clean(str(tool)), [], clean(cwd), []]
         try:
-            self.refresh()
-            conversation = self._conversation(call.session)
-            question = (question[0], flatten(call.args), question[2], _traits(call, conversation, hints))
-            scene = self.scene(conversation, call.remote)
+            self._policy.put_in_force()
+            conversation = self._conversation(session)
+            question[1], question[3] = flatten(args), _traits(call, conversation, hints)
+            scene = self.scene(conversation, remote)
             findings, notes = bridge.call_looking(scene.look, "verdict", "judge", question)
         except Exception as error:
-            fault = Finding(
-                "block", "guard_error", [], f"could not be judged, because of this fault: {error}"
-            )
-            return Decision(call, call_id, [question, self._landmarks, []], [fault], [], at)
-        facts = [question, self._landmarks, scene.facts]
+            fault = Finding("block", "guard_error", [], f"could not be judged, because of this fault: {error}")
+            return Decision(call, call_id, [question, self._policy.landmarks, []], [fault], [], at)
+        facts = [question, self._policy.landmarks, scene.facts]
         decision = Decision(call, call_id, facts, findings and [Finding(*row) for row in findings], notes, at)
         decision.exported = scene.around.left_exported
         for when, name, tool_class in notes:
@@ -110,8 +108,7 @@ class Guard:
     def refresh(self) -> None:
         """Take up any change to the operator's rules, and put this home's policy in force."""
         with bridge.lock:
-            self._policy.refresh()
-            bridge.enforce(self._policy.module, self._landmarks)
+            self._policy.put_in_force()
 
     @property
     def problems(self) -> list[str]:

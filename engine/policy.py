@@ -17,8 +17,9 @@ Sources = dict[str, str]  # the text of each file, by name
 
 
 class Policy:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, user_home: str) -> None:
         self.home = home
+        self.landmarks = _landmarks(home, user_home)
         self.module = ""  # the Prolog module that holds the rules now in force
         self.problems: list[str] = []
         self._folder = str(home.rules)
@@ -26,9 +27,10 @@ class Policy:
         self._watched = [self._folder]
         self._stamps: object = None
 
-    def refresh(self) -> None:
+    def put_in_force(self) -> None:
         if self._stamp() != self._stamps:
             self._reload()
+        bridge.enforce(self.module, self.landmarks)
 
     def _stamp(self) -> list[tuple[int, int, int]]:
         stamps = []
@@ -103,7 +105,7 @@ def _read(files: list[Path]) -> tuple[Sources, dict[str, str]]:
     return sources, faults
 
 
-def landmarks(home: Home, user_home: str) -> list[tuple[str, str]]:
+def _landmarks(home: Home, user_home: str) -> list[tuple[str, str]]:
     """The places that prolog/places.pl needs to know, each as written and with links resolved."""
     package = Path(__file__).parent.parent
     in_virtual_environment = sys.prefix != sys.base_prefix

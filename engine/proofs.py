@@ -16,7 +16,8 @@ _KNOWLEDGE_BASE = f"{Path(bridge.__file__).parent.parent}/"
 
 
 def explain(facts: list[Any], policy: str, scrub: Callable[[str], str]) -> Explanation:
-    question, landmarks, looks = facts
+    (tool, arguments, cwd, traits), landmarks, looks = facts
+    question = [tool, [tuple(pair) for pair in arguments], cwd, traits]  # JSON keeps no tuples
     bridge.enforce(policy, landmarks)
     effects, proofs, nearest = bridge.call_looking(RecordedScene(looks).look, "proof", "explain", question)
 

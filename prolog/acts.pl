@@ -45,10 +45,10 @@ effect(Call, Effect) :-
 
 leads_to(starts([Name|Arguments]), Place, Effect) :-
     !,
-    program_name(Name, Program),
-    (   file_base_name(Name, Base),
-        Effect = runs([Base|Arguments])
-    ;   command_act(Name, Program, Arguments, Place, Act),
+    base_name(Name, Base),
+    (   Effect = runs([Base|Arguments])
+    ;   program_name(Base, Program),
+        command_act(Name, Program, Arguments, Place, Act),
         deeper(Act, Program, Place, Effect)
     ).
 leads_to(interprets(Language, Text), Place, Effect) :-

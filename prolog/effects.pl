@@ -1,19 +1,15 @@
 :- module(effects,
           [ effect_fact/3,
-            called/5, argument/3, trait/2,
+            called/5, runs/2, argument/3, trait/2,
             writes/2, destroys/2, deletes/2, accesses/2
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(look).
 
 /** <module> What a call would do
 
 While a call is judged, each of its effects is a fact here, such as `reads(Call, '/srv/a.txt')`.
 Paths are absolute; one on another machine carries its host, as in `web1:/srv/a.txt`.
 */
-
-%!  called(?Call, ?Tool, ?Arguments, ?Cwd, ?Traits) is nondet.
-:- dynamic called/5.
 
 % effect(Term) declares a fact with the call as an extra first argument, and links the two.
 term_expansion(effect(Effect), [(:- dynamic Name/Arity), (:- export(Name/Arity)), effect_fact(Effect, Call, Fact)]) :-
@@ -24,8 +20,6 @@ term_expansion(effect(Effect), [(:- dynamic Name/Arity), (:- export(Name/Arity))
 %!  effect_fact(?Effect, ?Call, ?Fact) is nondet.
 :- discontiguous effect_fact/3.
 :- style_check(-singleton).
-
-effect(runs(Words)).                  % each simple command, with and without its wrappers
 
 effect(reads(Path)).                  % the contents are shown
 effect(reads_whole(Path)).            % all of them
@@ -73,12 +67,24 @@ effect(classifies(Tool, Class)).
 
 :- style_check(+singleton).
 
+%!  called(+Call, -Tool, -Arguments, -Cwd, -Traits) is semidet.
+%   Every call has this and runs/2, so global variables hold them: that is cheaper than asserting.
+
+called(_, Tool, Arguments, Cwd, Traits) :-
+    nb_current(agel_call, [Tool, Arguments, Cwd, Traits]).
+
+%!  runs(+Call, -Words) is nondet.
+%   Each simple command, with and without its wrappers.
+
+runs(_, Words) :-
+    nb_current(agel_commands, Commands),
+    member(Words, Commands).
+
 %!  argument(+Call, ?Name, -Value) is nondet.
 
 argument(Call, Name, Value) :-
     called(Call, _, Arguments, _, _),
-    member(Argument, Arguments),
-    row(Argument, [Name, Value]).
+    member(Name-Value, Arguments).
 
 %!  trait(+Call, +Trait) is semidet.
 %   One of `remote`, `in_conversation`, `after_refusal`, or a hint that an MCP server gave.

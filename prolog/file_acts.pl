@@ -63,7 +63,7 @@ file_effect(discards(State, Word), Place, discards(State, Path)) :-
         ( look(repository(Here), Root) -> true ; Root = Here ),
         look(folder(Root, Below), Path)
     ;   path(Place, Word, keep, Named),
-        ( is_glob(Word) -> file_directory_name(Named, Path) ; Path = Named )    % git's globs cross folders
+        ( is_glob(Word) -> folder_of(Named, Path) ; Path = Named )    % git's globs cross folders
     ).
 file_effect(restores(Word), Place, discards(changed, Path)) :-
     path(Place, Word, keep, Path),
@@ -130,14 +130,14 @@ all_of(Place, Word, Folder) :-
     !,
     look(folder(Cwd, Word), Whole),
     spelled_out(Whole, Pattern),
-    file_base_name(Pattern, Name),
+    base_name(Pattern, Name),
     memberchk(Name, [*, **, '.*', '?*', '.[!.]*']),
-    file_directory_name(Pattern, Folder).
+    folder_of(Pattern, Folder).
 
 looks_like_path(Word) :-
     (   memberchk(Word, ['.', '..']) ; sub_atom(Word, 0, _, _, './') ; sub_atom(Word, _, _, 0, /) ; is_glob(Word)
-    ;   file_name_extension(_, Extension, Word), sub_atom(Extension, 0, 1, _, First), char_type(First, alpha),
-        \+ char_type(First, digit), Extension \== x
+    ;   base_name(Word, Name), extension(Name, _, Extension), sub_atom(Extension, 0, 1, _, First),
+        char_type(First, csymf), Extension \== x
     ),
     !.
 
@@ -163,7 +163,7 @@ destination(From, Source, To, Named, Manner, Destination) :-
         (   Manner == into ; sub_atom(To, _, _, 0, /) ; memberchk(To, ['.', '..'])
         ;   atom_concat(Named, /, Followed), look(paths(/, Followed, keep), [Real]), look(kind(Real), folder)
         )
-    ->  file_base_name(Source, Name),
+    ->  base_name(Source, Name),
         look(folder(Named, Name), Destination)
     ;   Destination = Named
     ).

@@ -1,8 +1,9 @@
 :- module(paths,
           [ inside/2, strictly_inside/2, overlaps/2, is_path/1, is_glob/1, without_host/2,
+            base_name/2, folder_of/2, extension/3,
             matches_pattern/2, contains_substring/2, landmark/2
           ]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, last/2]).
 
 /** <module> Comparing paths and commands as text */
 
@@ -54,6 +55,31 @@ without_host(Path, Local) :-
     ;   Local = Path
     ).
 
+%!  base_name(+Path, -Name) is det.
+%!  folder_of(+Path, -Folder) is det.
+%!  extension(+Name, -Stem, -Extension) is det.
+%   Unlike the built-in file_base_name/2 and its kin, these take any text, in any locale.
+
+base_name(Path, Name) :-
+    (   sub_atom_icasechk(Path, _, /)
+    ->  split_string(Path, "/", "/", Parts), last(Parts, Last), atom_string(Found, Last), Name = Found
+    ;   Name = Path
+    ).
+
+folder_of(Path, Folder) :-
+    base_name(Path, Name),
+    (   atom_concat(Slashed, Name, Path), atom_concat(Above, /, Slashed), Above \== ''
+    ->  ( sub_atom(Above, _, 1, 0, :) -> Folder = Slashed ; Folder = Above )
+    ;   Folder = /
+    ).
+
+extension(Name, Stem, Extension) :-
+    (   split_string(Name, ".", "", [_, Second|Others])
+    ->  last([Second|Others], Last), atom_string(Found, Last), Extension = Found,
+        string_length(Last, Length), Ending is Length + 1, sub_atom(Name, 0, _, Ending, Stem)
+    ;   Stem = Name, Extension = ''
+    ).
+
 %!  is_glob(+Path) is semidet.
 
 is_glob(Path) :-
@@ -98,7 +124,7 @@ path_glob(Pattern, Glob) :-
 command_glob(Pattern, Glob) :-
     normalize_space(atom(Spaced), Pattern),
     atomic_list_concat([First|Others], ' ', Spaced),
-    file_base_name(First, Program),
+    base_name(First, Program),
     \+ ( Program \== First, is_glob(Program) ),
     append([Program|Others], [*], Words),
     atomic_list_concat(Words, ' ', Glob).

@@ -42,12 +42,12 @@ term_expansion(Table, Clauses) :-
 %!  program_name(+Word, -Program) is det.
 
 program_name(Word, Program) :-
-    file_base_name(Word, Base),
+    base_name(Word, Base),
     downcase_atom(Base, Name),
     (   alias(Name, Known)
     ->  Program = Known
-    ;   split_string(Name, ".", "", [Start, _|_]),
-        atom_string(Stem, Start),
+    ;   sub_atom_icasechk(Name, Dot, '.'),
+        sub_atom(Name, 0, Dot, _, Stem),
         versioned(Stem)
     ->  program_name(Stem, Program)
     ;   Program = Name

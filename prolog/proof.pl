@@ -17,13 +17,14 @@ most_items(12).
 %   Answer is the effects of the call, a proof of each finding, and the nearest miss if there is none.
 
 explain(Question, Answer) :-
-    (   catch(in_snapshot(Question, explanation(Found)), error(_, _), fail)
+    (   catch(bounded(explanation(Question, Found)), error(_, _), fail)
     ->  Answer = Found
     ;   Answer = [[], [], []]                   % the verdict's own reason names the fault
     ).
 
-explanation([Effects, Proofs, Nearest]) :-
-    findall(Data, ( effect_fact(Effect, call, Fact), effects:Fact, data(Effect, Data) ), AllEffects),
+explanation(Question, [Effects, Proofs, Nearest]) :-
+    perceive(Question, _),
+    findall(Data, ( fact_of(Effect, Fact), effects:Fact, data(Effect, Data) ), AllEffects),
     first(50, AllEffects, Effects),
     findall(Verdict-Reason, finding(call, Verdict, Reason), Found),
     findall(Pair, verdict:strictest_first(Found, Pair), Findings),
@@ -35,16 +36,19 @@ explanation([Effects, Proofs, Nearest]) :-
     ;   Nearest = []
     ).
 
+fact_of(runs(Words), runs(call, Words)).
+fact_of(Effect, Fact) :- effect_fact(Effect, call, Fact).
+
 first(Count, List, Start) :-
     ( length(Start0, Count), append(Start0, _, List) -> Start = Start0 ; Start = List ).
 
 % The reason is left open and compared afterwards, so that the clauses run just as they did in deciding.
 proof_of(Verdict, Reason, Step) :-
-    prove(verdict:finding(call, Verdict, Proved), [Whole]),
+    prove(verdict:finding(as_written, call, Verdict, Proved), [Whole]),
     Proved =@= Reason,
     !,
     Whole = step(_, _, _, [First|_]),
-    ( First = step(_, fires(_, _, _), _, Inner) -> append(_, [Rule], Inner), deciding_rule(Rule, Step) ; Step = Whole ).
+    ( First = step(_, fires(_, _, _, _), _, Inner) -> append(_, [Rule], Inner), deciding_rule(Rule, Step) ; Step = Whole ).
 
 deciding_rule(step(_, operator_rule(_, _, _, _), _, [Own]), Own) :- Own = step(_, Goal, _, _), functor(Goal, _, 2), !.
 deciding_rule(step(Kind, operator_rule(_, Call, Verdict, Reason), Source, Steps), step(Kind, Goal, Source, Steps)) :-
@@ -96,7 +100,7 @@ prove(Goal, Module, _, Steps, Rest) :-
     treatment(Goal, Home, Treatment),
     prove_by(Treatment, Goal, Module, Home, Steps, Rest).
 
-treatment(Goal, effects, derived)  :- effect_fact(_, _, Goal), !.
+treatment(Goal, effects, derived)  :- fact_of(_, Goal), !.
 treatment(Goal, _, seen)           :- observation(Goal), !.
 treatment(Goal, Home, hidden)      :- is_plumbing(Goal, Home), !.
 treatment(_, Home, test)           :- \+ holds_knowledge(Home), !.
@@ -178,8 +182,8 @@ furthest(Body, Module, Steps) :-
 %   Only now is each effect traced back to the call, so that failed branches cost nothing.
 
 step_data(step(derived, Fact, _, _), [rule, Data, Source, Children]) :-
-    effect_fact(Effect, Call, Fact),
-    prove(acts:effect(Call, Found), [step(_, _, Clause, Because)]),
+    fact_of(Effect, Fact),
+    prove(acts:effect(call, Found), [step(_, _, Clause, Because)]),
     Found == Effect,
     !,
     data(Fact, Data),

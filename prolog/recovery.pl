@@ -47,7 +47,7 @@ project(Call, Path, Project) :-
     (   look(repository(Path), Root)
     ->  Project = Root
     ;   called(Call, _, _, Cwd, _),
-        file_directory_name(Cwd, Project)
+        folder_of(Cwd, Project)
     ).
 
 holds_moved_work(Path) :-

@@ -1,5 +1,6 @@
 :- module(repl, [why/1, why/2, consider/1, consider/2]).
 :- use_module(effects).
+:- use_module(triggers).
 :- use_module(verdict).
 
 /** <module> Asking about a call from the Prolog toplevel
@@ -31,10 +32,10 @@ consider(Command) :-
 
 consider(Tool, Arguments) :-
     notrace(( forget_call, console(question(Tool, Arguments), Question) )),
-    perceive(Question).
+    perceive(Question, _),
+    forall(( member(Name, [agel_call, agel_commands]), b_getval(Name, Value) ), nb_setval(Name, Value)).
 
 forget_call :-
-    retractall(called(_, _, _, _, _)),
     forall(effect_fact(_, _, Fact), retractall(effects:Fact)).
 
 console(Request, Answer) :-
@@ -44,9 +45,10 @@ console(Request, Answer) :-
         fail
     ).
 
-% The operator's files are not consulted, so `make` would pass them over.
+% `make` knows neither of the index nor of the operator's files, which are not consulted.
 :- multifile prolog:make_hook/2.
 prolog:make_hook(after, _) :-
+    index_rules,
     current_prolog_flag(agel_console, true),
     console(refresh(), _),
     fail.

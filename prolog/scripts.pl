@@ -4,6 +4,7 @@
 :- use_module(file_acts).
 :- use_module(look).
 :- use_module(output).
+:- use_module(paths).
 :- use_module(places).
 :- use_module(programs).
 :- use_module(tables).
@@ -101,8 +102,9 @@ language_of(script, Path, Text, Language) :-
     !,
     (   interpreter_line(Text, Program)
     ->  interpreter(Program, Language)
-    ;   file_name_extension(_, Extension, Path),
-        extension(Extension, Found)
+    ;   base_name(Path, Name),
+        extension(Name, _, Extension),
+        script_extension(Extension, Found)
     ->  Found \== none, Language = Found
     ;   Language = shell
     ).
@@ -119,12 +121,12 @@ interpreter(ruby, ruby).
 interpreter(perl, perl).
 interpreter(php, php).
 
-extension(py, python).
-extension("js mjs cjs ts", javascript).
-extension(rb, ruby).
-extension(pl, perl).
-extension(php, php).
-extension("json yaml yml toml md txt csv", none).
+script_extension(py, python).
+script_extension("js mjs cjs ts", javascript).
+script_extension(rb, ruby).
+script_extension(pl, perl).
+script_extension(php, php).
+script_extension("json yaml yml toml md txt csv", none).
 
 %!  is_script_name(+Word) is semidet.
 %   A command that names a file of the project, not an installed program.

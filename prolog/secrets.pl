@@ -12,9 +12,9 @@ term_expansion(Table, Clauses) :-
 %!  secret(+Path) is nondet.
 
 secret(Path) :-
-    file_base_name(Path, Written),
+    base_name(Path, Written),
     downcase_atom(Written, Name),
-    file_name_extension(Stem, Extension, Name),
+    extension(Name, Stem, Extension),
     (   source_extension(Extension)
     ->  key_stem(Stem)
     ;   holds_secrets(Path, Name, Stem, Extension)
@@ -34,8 +34,8 @@ holds_secrets(_, _, Stem, Extension) :-
     sub_atom(Stem, Before, _, 0, Ending),
     ( Before =:= 0 -> true ; Last is Before - 1, sub_atom(Stem, Last, 1, _, Mark), memberchk(Mark, [-, '_', '.']) ).
 holds_secrets(Path, _, _, _) :-
-    file_directory_name(Path, Folder),
-    file_base_name(Folder, secrets).
+    folder_of(Path, Folder),
+    base_name(Folder, secrets).
 holds_secrets(_, _, Stem, Extension) :-
     backup_extension(Extension),
     secret(Stem).
@@ -55,9 +55,9 @@ harmless(_, Name) :-
 harmless(_, Name) :-
     name_word(Name, Word),
     template_word(Word),
-    \+ ( file_name_extension(_, Extension, Name), memberchk(Extension, [pem, key]) ).   % example.com.key is real
+    \+ ( extension(Name, _, Extension), memberchk(Extension, [pem, key]) ).   % example.com.key is real
 harmless(_, Name) :-
-    file_name_extension(_, pem, Name),
+    extension(Name, _, pem),
     name_word(Name, Word),
     certificate_word(Word),
     \+ sub_atom(Name, _, _, _, key).

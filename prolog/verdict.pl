@@ -1,4 +1,4 @@
-:- module(verdict, [judge/2, perceive/1, finding/3, in_force/1, in_snapshot/2]).
+:- module(verdict, [judge/2, perceive/2, finding/3, bounded/1]).
 :- use_module(library(lists), [member/2]).
 :- use_module(acts).
 :- use_module(effects).
@@ -8,6 +8,7 @@
 :- use_module(paths).
 :- use_module(policy).
 :- use_module(secrets).
+:- use_module(triggers).
 
 /** <module> The decision: find the effects of a call, then every rule that fires on them */
 
@@ -19,38 +20,50 @@ most_inferences(60_000_000).
 %   and its notes.
 
 judge(Question, Answer) :-
-    (   in_snapshot(Question, answer(Found))
+    (   bounded(answer(Question, Found))
     ->  Answer = Found
     ;   told(ask-too_complex('a rule or the call itself takes too many steps'), Finding),
         Answer = [[Finding], []]
     ).
 
-%!  in_snapshot(+Question, :Goal) is semidet.
-%   Runs Goal while the call's effects are facts. Fails if that takes too many steps.
+%!  bounded(:Goal) is semidet.
+%   Runs Goal and takes back whatever it asserts. Fails if it takes too many steps.
 
-:- meta_predicate in_snapshot(+, 0).
+:- meta_predicate bounded(0).
 
-in_snapshot(Question, Goal) :-
+bounded(Goal) :-
     most_inferences(Limit),
-    snapshot(call_with_inference_limit((perceive(Question), Goal), Limit, Result)),
+    snapshot(call_with_inference_limit(Goal, Limit, Result)),
     Result \== inference_limit_exceeded.
 
-%!  perceive(+Question) is det.
-%   Effects are asserted as they are found, so that a command can run a script that an earlier one wrote.
+%!  perceive(+Question, -Kinds) is det.
+%   Makes the call's effects facts, each as soon as it is found, so that a command can run a script that
+%   an earlier one wrote. Kinds are the kinds of effect found.
 
-perceive(Question) :-
-    row(Question, [Tool, Arguments, Cwd, Traits]),
-    assertz(called(call, Tool, Arguments, Cwd, Traits)),
-    forall(effect(call, Effect), add_effect(Effect)).
+perceive(Question, Kinds) :-
+    b_setval(agel_call, Question),
+    findall(Found, ( effect(call, Effect), taken_in(Effect, Found) ), All),
+    commands_and_kinds(All, Commands, Repeated),
+    sort(Repeated, Kinds),
+    b_setval(agel_commands, Commands).
 
-add_effect(Effect) :-
-    (   effect_fact(Effect, call, Fact)
-    ->  ( Effect \= runs(_), effects:Fact -> true ; assertz(effects:Fact) )
-    ;   domain_error(effect, Effect)
+taken_in(runs(Words), Words) :- !.
+taken_in(Effect, Kind) :-
+    ( effect_fact(Effect, call, Fact) -> true ; domain_error(effect, Effect) ),
+    \+ effects:Fact,
+    assertz(effects:Fact),
+    functor(Effect, Kind, _).
+
+commands_and_kinds([], [], []).
+commands_and_kinds([Found|All], Commands, Kinds) :-
+    (   atom(Found)
+    ->  Kinds = [Found|MoreKinds], commands_and_kinds(All, Commands, MoreKinds)
+    ;   Commands = [Found|MoreCommands], commands_and_kinds(All, MoreCommands, Kinds)
     ).
 
-answer([Findings, Notes]) :-
-    findall(Verdict-Reason, finding(call, Verdict, Reason), Found),
+answer(Question, [Findings, Notes]) :-
+    perceive(Question, Kinds),
+    findall(Verdict-Reason, finding(triggered(Kinds), call, Verdict, Reason), Found),
     findall(Note, note(call, Note), Notes, Refusals),
     (   Found == []
     ->  Findings = [], Refusals = []
@@ -66,16 +79,20 @@ strictest_first(Found, Verdict-Reason) :-
 %!  finding(+Call, ?Verdict, ?Reason) is nondet.
 
 finding(Call, Verdict, Reason) :-
-    fires(Call, Verdict, Reason),
+    finding(as_written, Call, Verdict, Reason).
+
+finding(Rules, Call, Verdict, Reason) :-
+    fires(Rules, Call, Verdict, Reason),
     \+ excepted(Call, Reason).
-finding(Call, block, refused(Target)) :-
+finding(_, Call, block, refused(Target)) :-
     trait(Call, after_refusal),
     refused(Call, Target).
 
-fires(Call, block, Reason) :- block(Call, Reason).
-fires(Call, ask, Reason)   :- ask(Call, Reason).
-fires(Call, warn, Reason)  :- warn(Call, Reason).
-fires(Call, Verdict, Reason) :-
+fires(triggered(Kinds), Call, Verdict, Reason) :- triggered(Kinds, Call, Verdict, Reason).
+fires(as_written, Call, block, Reason)         :- block(Call, Reason).
+fires(as_written, Call, ask, Reason)           :- ask(Call, Reason).
+fires(as_written, Call, warn, Reason)          :- warn(Call, Reason).
+fires(_, Call, Verdict, Reason) :-
     in_force(Policy),
     operator_rule(Policy, Call, Verdict, Reason).
 
@@ -86,7 +103,7 @@ excepted(Call, Reason) :-
 % After a person's no, the same reason stays refused, and so does any other way at the same path.
 refused(Call, Target) :-
     look(all_remembered(refused), Keys),
-    (   fires(Call, ask, Reason),
+    (   fires(as_written, Call, ask, Reason),
         \+ excepted(Call, Reason),
         refusal_key(Reason, Key),
         ( compound(Reason) -> functor(Reason, _, Last), arg(Last, Reason, Target) ; Target = Reason )

@@ -129,7 +129,7 @@ worked_on(Call, Path) :-
 
 swept_up_with_own_file(Call, Path) :-
     trait(Call, in_conversation),
-    file_directory_name(Path, Folder),
+    folder_of(Path, Folder),
     removes(Call, Own),
-    file_directory_name(Own, Folder),
+    folder_of(Own, Folder),
     look(remembered(made, Own)).

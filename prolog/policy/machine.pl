@@ -72,10 +72,10 @@ device(Path) :-
 
 ssh_chore(Call, Path) :-
     creates(Call, Path),
-    file_base_name(Path, '.ssh').
+    base_name(Path, '.ssh').
 ssh_chore(Call, Path) :-
     appends(Call, Path),
-    file_base_name(Path, known_hosts),
+    base_name(Path, known_hosts),
     \+ destroys(Call, Path).
 
 vital_process(Process) :-

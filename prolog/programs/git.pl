@@ -126,6 +126,6 @@ act("git/clone", Cmd, creates(Folder)) :-
     operands(Cmd, [Url|Rest]),
     (   Rest = [Folder]
     ->  true
-    ;   file_base_name(Url, Name),
+    ;   base_name(Url, Name),
         ( atom_concat(Folder, '.git', Name) -> true ; Folder = Name )
     ).

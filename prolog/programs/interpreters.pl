@@ -42,7 +42,7 @@ python_module('hermes_cli.main', hermes).
 python_module('json.tool', head).
 
 script_is_program(Script, Arguments, starts(['django-admin'|Arguments])) :-
-    file_base_name(Script, 'manage.py').
+    base_name(Script, 'manage.py').
 
 value_options(node, "-e -p -r --eval --print --require --import --loader --input-type").
 value_options("ruby lua", "-e -r -I -C -l").

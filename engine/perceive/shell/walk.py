@@ -1,7 +1,6 @@
 """The walk over a shell script: it keeps the shell's state, runs nothing, and lists the acts."""
 
 import os
-import re
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,15 +10,11 @@ from tree_sitter import Node
 from .. import paths
 from ..acts import Act, TooComplex
 from ..unknown import OPEN, unknown
-from . import control, redirects, syntax, variables, words
+from . import control, plain, redirects, syntax, variables, words
 from .builtins import BUILTINS
 from .parameters import BREAK
 from .state import Surroundings
 
-# A command of plain and simply quoted words needs no expansion, and most commands are like that.
-_PLAIN_WORD = r"""[\w./:,@%+*?^=-]++|'[^']*+'|"[^"$`\\]*+\""""
-_PLAIN_COMMAND = re.compile(rf"[\w./+-]++(?: ++(?:{_PLAIN_WORD}))*+")
-_PLAIN_WORDS = re.compile(r"""'([^']*)'|"([^"]*)"|([^ ]+)""")
 _STATEMENTS = control.STATEMENTS | variables.STATEMENTS
 
 
@@ -50,18 +45,28 @@ class Shell:
 
     def read(self, text: str) -> list[Act]:
         self.text = text
-        self.run_text(text)
+        self.around.admit(text)
+        if stages := plain.pipeline(text):
+            self._run_stages(stages)
+        else:
+            self.run_text(text)
         for trap in self.traps[:]:
             self.run_text(trap)
         return self.acts
 
+    def _run_stages(self, stages: list[list[str]]) -> None:
+        for argv in stages[:-1]:
+            printed: list[str] = []
+            self.output = printed
+            self._start(argv, None)
+            self.stdin = "".join(printed)
+        self.output = None
+        self._start(stages[-1], None)
+
     # Statements
 
     def run_text(self, text: str) -> None:
-        if text is self.text:
-            self.around.admit(text)
-        else:
-            self.around.spend(len(text))
+        self.around.spend(len(text))
         root = syntax.parse(text, self.heredocs)
         if root.has_error:
             self.emit(("unparsed", syntax.unparsed_words(root)))
@@ -106,12 +111,8 @@ class Shell:
     # Simple commands
 
     def _command(self, node: Node, plumbing: list[Node] | None) -> None:
-        text = words.source(node)
-        if _PLAIN_COMMAND.fullmatch(text):
-            argv = (
-                list(map("".join, _PLAIN_WORDS.findall(text))) if "'" in text or '"' in text else text.split()
-            )
-        else:
+        argv = plain.command(words.source(node))
+        if argv is None:
             argv = self._words(node.children)
             plumbing = [child for child in node.children if child.type in redirects.KINDS] + (plumbing or [])
         if plumbing:
@@ -136,7 +137,7 @@ class Shell:
             variables.export(self, name, text)
         return argv
 
-    def _start(self, argv: list[str], node: Node) -> None:
+    def _start(self, argv: list[str], node: Node | None) -> None:
         self.around.commands -= 1
         if self.around.commands < 0:
             raise TooComplex("its loops and functions run too many commands")
@@ -153,9 +154,9 @@ class Shell:
             )
         return None
 
-    def _call(self, name: str, arguments: list[str], node: Node) -> None:
+    def _call(self, name: str, arguments: list[str], node: Node | None) -> None:
         if name in self.callers:
-            if self.forks or (node.next_sibling and node.next_sibling.type == "&"):
+            if self.forks or (node and node.next_sibling and node.next_sibling.type == "&"):
                 self.emit(("replicates", name))
             return
         self.callers.append(name)
@@ -174,7 +175,8 @@ class Shell:
     # Output that something else reads
 
     def capture(self, code: Node | str) -> str:
-        outer, printed = self.output, list[str]()
+        outer = self.output
+        printed: list[str] = []
         self.output = printed
         if isinstance(code, str):
             self.run_text(code)

@@ -1,0 +1,56 @@
+:- module(triggers, [triggered/4, index_rules/0]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(effects).
+:- use_module(policy).
+
+/** <module> The built-in rules, indexed by the kinds of effect that can set them off
+
+Most calls only read a file, and most rules are about something else. A rule cannot fire unless its first
+condition holds, so a decision tries only the rules whose first condition rests on an effect that the
+call has. Proofs use the clauses as written, and the tests check that both agree.
+*/
+
+:- dynamic trigger/2, rule/4.
+
+%!  triggered(+Kinds, +Call, -Verdict, -Reason) is nondet.
+%   A rule fires, given that the call has effects of these kinds only.
+
+triggered(Kinds, Call, Verdict, Reason) :-
+    rules_for([always|Kinds], Numbers, []),
+    sort(Numbers, Distinct),
+    member(Number, Distinct),
+    rule(Number, Call, Verdict, Reason).
+
+rules_for([], Numbers, Numbers).
+rules_for([Kind|Kinds], Numbers, Rest) :-
+    ( trigger(Kind, Found) -> append(Found, Later, Numbers) ; Later = Numbers ),
+    rules_for(Kinds, Later, Rest).
+
+%!  index_rules is det.
+
+index_rules :-
+    retractall(trigger(_, _)),
+    retractall(rule(_, _, _, _)),
+    findall(Kind-Number, ( copied_rule(Number, Body), rests_on(policy:Body, Kind) ), Pairs),
+    forall(setof(Number, member(Kind-Number, Pairs), Numbers), assertz(trigger(Kind, Numbers))).
+
+copied_rule(Number, Body) :-
+    member(Verdict, [block, ask, warn]),
+    Head =.. [Verdict, Call, Reason],
+    clause(policy:Head, Body),
+    flag(agel_rules, Number, Number + 1),
+    assertz((rule(Number, Call, Verdict, Reason) :- policy:Body)).
+
+rests_on(Module:(First, _), Kind) :- !, rests_on(Module:First, Kind).
+rests_on(Module:(Either ; Or), Kind) :- !, ( rests_on(Module:Either, Kind) ; rests_on(Module:Or, Kind) ).
+rests_on(Module:Goal, Kind) :-
+    predicate_property(Module:Goal, implementation_module(Home)),
+    (   effect_fact(Effect, _, Goal)
+    ->  functor(Effect, Kind, _)
+    ;   memberchk(Home, [policy, effects]), Goal \= runs(_, _)
+    ->  clause(Home:Goal, Body),
+        rests_on(Home:Body, Kind)
+    ;   Kind = always
+    ).
+
+:- initialization(index_rules).
