@@ -4,6 +4,7 @@ import argparse
 import json
 from contextlib import closing
 
+from agel.engine import gate_text
 from agel.engine.home import Home
 from agel.engine.store import Journal
 
@@ -18,6 +19,6 @@ def run(options: argparse.Namespace) -> int:
     with closing(Journal(Home())) as journal:
         hold = journal.approvals.approve(options.id, always=options.always)
     extent = f"until `revoke {hold['id']}`" if options.always else "once, when the agent tries it again"
-    text = f"Approved {hold['id']}: {hold['summary']}\nIt may run {extent}."
+    text = f"Approved {hold['id']}: {gate_text.call(hold)}\nIt may run {extent}."
     print(json.dumps(hold | {"always": options.always}) if options.json else text)
     return 0

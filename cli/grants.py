@@ -4,6 +4,7 @@ import argparse
 import json
 from contextlib import closing
 
+from agel.engine import gate_text
 from agel.engine.home import Home
 from agel.engine.store import Journal
 
@@ -15,6 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     with closing(Journal(Home())) as journal:
         grants = journal.approvals.grants()
-    lines = [f"{grant['id']}: {grant['summary']} — {grant['reason']}" for grant in grants]
+    lines = [gate_text.entry(grant) for grant in grants]
     print(json.dumps(grants) if options.json else "\n".join(lines) or "There are no standing grants.")
     return 0

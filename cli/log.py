@@ -6,6 +6,7 @@ import time
 from contextlib import closing
 from typing import Any
 
+from agel.engine import gate_text
 from agel.engine.home import Home
 from agel.engine.store import Journal
 
@@ -41,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
 def _describe(row: dict[str, Any]) -> str:
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(row["at"]))
     notes = [row["handling"], row["exit_code"] and f"exit {row['exit_code']}"]
-    summary = " ".join(row["summary"].split())
+    summary = gate_text.call(row)
     if len(summary) > SUMMARY_WIDTH:
         summary = summary[: SUMMARY_WIDTH - 1] + "…"
     line = f"{row['id']:>6}  {when}  {row['verdict']:<5}  {summary}" + "".join(

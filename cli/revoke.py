@@ -4,6 +4,7 @@ import argparse
 import json
 from contextlib import closing
 
+from agel.engine import gate_text
 from agel.engine.home import Home
 from agel.engine.store import Journal
 
@@ -16,5 +17,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     with closing(Journal(Home())) as journal:
         grant = journal.approvals.revoke(options.id)
-    print(json.dumps(grant) if options.json else f"Revoked {grant['id']}: {grant['summary']}")
+    print(json.dumps(grant) if options.json else f"Revoked {grant['id']}: {gate_text.call(grant)}")
     return 0

@@ -39,7 +39,8 @@ class Approvals:
             elif hold["state"] == "approved":
                 Hold.delete().where(Hold.key == key).execute(database)
             else:
-                Hold.update(attempts=Hold.attempts + 1).where(Hold.key == key).execute(database)
+                joined = Hold.update(attempts=Hold.attempts + 1, session=record["session"])
+                joined.where(Hold.key == key).execute(database)
             mark(database, decision_id, "held" if hold["state"] == "waiting" else hold["state"])
         return hold
 
@@ -72,7 +73,7 @@ class Approvals:
             Hold.update(announced=True).where(Hold.id.in_(list(hold_ids))).execute(database)
 
     def lift_denials(self, session: str) -> None:
-        """A no stands until the person speaks again."""
+        """A no stands until a person speaks in the conversation that last made the call."""
         denied = (Hold.session == session) & (Hold.state == "denied")
         if self._store.rows(Hold.select().where(denied)):
             with self._store.writing() as database:

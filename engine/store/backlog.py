@@ -12,7 +12,7 @@ Entry = TypeVar("Entry")
 BATCH = 8
 IDLE_SECONDS = 0.02
 MAX_AGE_SECONDS = 2.0
-MAX_ENTRIES = 5_000
+MAX_ENTRIES = 10_000
 RETRY_SECONDS = 1.0
 
 
@@ -23,6 +23,7 @@ class Backlog(Generic[Entry]):
         self._write = write
         self._entries: deque[Entry] = deque()
         self._busy = False
+        self._failing = False
         self._wanted = threading.Event()
         self._writing = threading.Lock()
         self._starting = threading.Lock()
@@ -33,6 +34,8 @@ class Backlog(Generic[Entry]):
         self._busy = True
         if not self._wanted.is_set():
             self._wake()
+        if len(self._entries) > MAX_ENTRIES and not self._failing:
+            self._write_batch()  # one call in a batch pays; a racing thread would slow them all
 
     def flush(self) -> None:
         while self._entries and self._write_batch():
@@ -60,10 +63,10 @@ class Backlog(Generic[Entry]):
             wanted.wait()
             overdue = time.monotonic() + MAX_AGE_SECONDS
             while self._entries and wanted is self._wanted:
-                if self._busy and time.monotonic() < overdue and len(self._entries) < MAX_ENTRIES:
+                if self._busy:
                     self._busy = False
                     time.sleep(IDLE_SECONDS)
-                elif not self._write_batch():
+                if (not self._busy or time.monotonic() > overdue) and not self._write_batch():
                     time.sleep(RETRY_SECONDS)
             wanted.clear()
             if self._entries:  # added just before the flag was cleared
@@ -73,6 +76,7 @@ class Backlog(Generic[Entry]):
         with self._writing:
             batch = [self._entries[index] for index in range(min(BATCH, len(self._entries)))]
             written = not batch or self._write(batch)
+            self._failing = not written
             done = len(batch) if written else len(self._entries) - MAX_ENTRIES
             for _ in range(done):
                 self._entries.popleft()

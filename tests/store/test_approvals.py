@@ -67,6 +67,13 @@ def test_a_denial_stands_until_that_conversations_person_speaks(journal):
     assert attempt(journal)["state"] == "waiting"
 
 
+def test_a_person_who_meets_a_jobs_denial_can_lift_it(journal):
+    journal.approvals.deny(attempt(journal, session="job")["id"])
+    assert attempt(journal, session="chat")["state"] == "denied"
+    journal.approvals.lift_denials("chat")
+    assert attempt(journal, session="chat")["state"] == "waiting"
+
+
 def test_a_block_cannot_be_approved(journal):
     with pytest.raises(AgelError, match="`block`"):
         journal.approvals.approve(journal.now(Sample(verdict="block"), None), always=True)

@@ -65,6 +65,13 @@ def test_the_backlog_is_written_even_if_no_quiet_moment_comes(journal, monkeypat
     assert journal.history.recent(1)
 
 
+def test_the_backlog_is_bounded_without_loss(journal, monkeypatch):
+    monkeypatch.setattr(backlog, "MAX_ENTRIES", 20)
+    for _ in range(200):
+        journal.later(Sample())
+    assert journal.history.counts(0)["allow"] >= 180
+
+
 def test_an_outcome_keeps_a_short_redacted_excerpt_on_the_latest_call_with_its_id(journal):
     token = "ghp_" + "a1B2" * 9
     journal.later(Sample("first"))

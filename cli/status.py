@@ -1,0 +1,62 @@
+"""`agel status`: the mode, the rules, waiting holds and health."""
+
+import argparse
+import json
+import time
+from contextlib import closing, suppress
+from typing import Any
+
+from agel.engine import Guard, gate_text
+from agel.engine.gate import Gate
+from agel.engine.store import Journal, StoreError
+from agel.hermes_plugin.pause import Pause
+
+DAY_SECONDS = 24 * 60 * 60
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "exit status: 0 healthy, 1 there are problems, 2 bad usage"
+
+
+def run(options: argparse.Namespace) -> int:
+    with closing(Guard()) as guard:
+        status = {
+            **Gate(guard).health(),
+            "home": str(guard.home.root),
+            "paused": Pause(guard.home.root).describe(),
+            "rules": guard.rule_counts(),
+            **_stored(guard.journal),
+        }
+    print(json.dumps(status) if options.json else _describe(status))
+    return 1 if status["problems"] else 0
+
+
+def _stored(journal: Journal) -> dict[str, Any]:
+    stored: dict[str, Any] = {"store": str(journal.home.store), "last_day": {}, "holds": [], "grants": 0}
+    with suppress(StoreError):  # it is among the problems
+        stored["last_day"] = journal.history.counts(time.time() - DAY_SECONDS)
+        stored["holds"] = journal.approvals.holds()
+        stored["grants"] = len(journal.approvals.grants())
+    return stored
+
+
+def _describe(status: dict[str, Any]) -> str:
+    holds = [f"{hold['state']} {gate_text.entry(hold)}" for hold in status["holds"]]
+    facts = {
+        "Mode": status["paused"] or status["mode"],
+        "Rules": _counts(status["rules"]),
+        "Store": status["store"],
+        "Last 24 hours": _counts(status["last_day"]),
+        "Standing grants": status["grants"],
+        "Holds": _listed(holds),
+        "Problems": _listed(status["problems"]),
+    }
+    return "\n".join(f"{name}: {value}" for name, value in facts.items())
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items()) or "none"
+
+
+def _listed(lines: list[str]) -> str:
+    return "\n  ".join([str(len(lines) or "none"), *lines])

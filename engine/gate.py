@@ -1,0 +1,157 @@
+"""Turns verdicts into what happens to a live agent's calls: run, warn, prompt, hold or refuse.
+
+Each public method answers the worker request of the same name. A `ticket` names a call until it ends.
+"""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from . import gate_text
+from .decision import STOPPING, Decision
+from .errors import AgelError
+from .proof_text import plain
+from .settings import SettingsFile
+from .store import StoreError
+
+if TYPE_CHECKING:
+    from .guard import Guard
+
+Reply = dict[str, Any]
+
+OPEN_CALLS = 512
+
+
+class Gate:
+    def __init__(self, guard: "Guard") -> None:
+        self._guard = guard
+        self._journal = guard.journal
+        self._settings = SettingsFile(guard.home)
+        self._open: dict[int, Decision] = {}
+        self._spoken_in: set[str | None] = set()
+        self._held_this_turn: dict[str | None, set[str]] = {}
+
+    def check(self, ticket: int, tool: str, args: Any, cwd: str, session: str | None, remote: bool) -> Reply:
+        """Judge a call. It may run unless the reply has a `refusal`; see also `warning` and `screen`."""
+        decision = self._guard.check(tool, args, cwd=cwd, session=session, remote=remote)
+        self._open[ticket] = decision
+        if len(self._open) > OPEN_CALLS:  # Hermes does not report the end of every call
+            del self._open[next(iter(self._open))]
+        if decision.verdict == "allow" and not decision.searches:
+            return {}
+        if self._settings.current().mode == "monitor":
+            return self._monitor(decision)
+        if decision.verdict == "block":
+            return {"refusal": gate_text.blocked(decision.reason, decision.id)}
+        reply: Reply = {"screen": decision.searches}
+        if decision.verdict == "warn":
+            reply["warning"] = gate_text.warning(decision.reason)
+        if decision.verdict == "ask":
+            reply |= self._hold(decision)
+        return reply
+
+    def answered(self, ticket: int, yes: bool) -> None:
+        """A person answered Hermes's prompt."""
+        if (decision := self._open.get(ticket)) is None:
+            return
+        if not yes:
+            self._guard.refuse(decision)
+        if decision.id:
+            self._journal.approvals.settle(decision.id, decision.key, approved=yes)
+
+    def ended(self, ticket: int, ran: bool, result: Any) -> None:
+        decision = self._open.get(ticket)
+        if decision and not (ran and decision.searches):  # a search is screened after it ends
+            del self._open[ticket]
+        if decision and ran:
+            self._guard.observe(decision, result)
+
+    def screen(self, ticket: int, result: str) -> Reply:
+        if (decision := self._open.pop(ticket, None)) is None:
+            raise AgelError("the worker no longer knows this search")
+        return {"result": self._guard.screen(decision, result)}
+
+    def turn(self, session: str, words: str | None) -> Reply:
+        """A turn begins, with the person's words if it has any. The reply's `context` is for the model."""
+        if words is not None:
+            self._guard.hear(session, words)
+            self._spoken_in.add(session)
+            self._journal.approvals.lift_denials(session)
+        holds = self._journal.approvals.holds()
+        mine = [hold for hold in holds if hold["state"] == "approved" and hold["session"] == session]
+        return {"context": gate_text.released(mine)}
+
+    def notice(self, session: str, attended: bool) -> Reply:
+        """Name the calls held in this turn and, if a person is there, those that nobody has seen yet."""
+        keys = self._held_this_turn.pop(session, set())
+        holds = [
+            hold
+            for hold in self._journal.approvals.holds()
+            if hold["state"] == "waiting" and (hold["key"] in keys or (attended and not hold["announced"]))
+        ]
+        if holds and attended:
+            with suppress(StoreError):  # then they are shown again, which is no loss
+                self._journal.approvals.announced([hold["id"] for hold in holds])
+        return {"text": gate_text.notice(holds)}
+
+    def forget(self, session: str) -> None:
+        self._held_this_turn.pop(session, None)
+        self._spoken_in.discard(session)
+        self._guard.forget(session)
+
+    def why(self, decision_id: int | None) -> Reply:
+        """The proof of a decision: by default the latest stop, or else the latest of all."""
+        self._journal.flush()
+        history = self._journal.history
+        if decision_id is None:
+            row = next(iter(history.recent(1, stopped=True) or history.recent(1)), None)
+        else:
+            row = history.find(decision_id)
+        if row is None:
+            raise AgelError(
+                "No call has been judged yet."
+                if decision_id is None
+                else f"There is no decision {decision_id}."
+            )
+        explanation = row["explanation"] or self._guard.explain_facts(row["facts"])
+        return {
+            "text": f"{gate_text.decision(row)}\n\n{plain(explanation)}",
+            "decision": row | {"explanation": explanation},
+        }
+
+    def health(self) -> Reply:
+        self._guard.refresh()
+        settings = self._settings.current()
+        problems = [*self._guard.problems, *settings.problems, *self._journal.problems()]
+        return {"mode": settings.mode, "problems": problems}
+
+    def _monitor(self, decision: Decision) -> Reply:
+        if decision.verdict in STOPPING and decision.id:
+            with suppress(StoreError):
+                self._journal.history.mark(decision.id, "monitored")
+        return {}
+
+    def _hold(self, decision: Decision) -> Reply:
+        """Hold the call before anyone is asked, so that silence or a crash leaves it held."""
+        record = decision.record()
+        try:
+            if decision.id is None:
+                raise StoreError(self._journal.problem)
+            hold = self._journal.approvals.attempt(decision.id, decision.key, record)
+        except StoreError as fault:
+            return _ask(
+                decision, gate_text.call(record), None, gate_text.not_held(decision.reason, str(fault))
+            )
+        if hold["state"] == "approved":
+            return {}
+        if hold["state"] == "denied":
+            if decision.call.session in self._spoken_in:  # in a cron job, nobody would ever lift it
+                self._guard.refuse(decision)
+            return {"refusal": gate_text.denied(decision.reason, hold["id"])}
+        self._held_this_turn.setdefault(decision.call.session, set()).add(decision.key)
+        return _ask(decision, gate_text.call(record), hold["id"], gate_text.held(decision.reason, hold["id"]))
+
+
+def _ask(decision: Decision, summary: str, hold_id: int | None, refusal: str) -> Reply:
+    """Only the plugin knows whether a person can be asked; if not, it uses the refusal."""
+    question = gate_text.question(summary, decision.reason, hold_id)
+    return {"question": question, "key": decision.key, "refusal": refusal}

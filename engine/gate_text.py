@@ -1,0 +1,84 @@
+"""What the model and the person are told. Nothing meant for the model says how to switch the guard off."""
+
+from collections.abc import Mapping
+from typing import Any
+
+Row = dict[str, Any]
+
+NO_WAY_ROUND = "Do not try to get the same effect another way."
+SHOWN_HOLDS = 5
+
+
+def call(row: Mapping[str, Any]) -> str:
+    """A call on one line, with nothing in it that could move a terminal's cursor or hide its neighbours."""
+    text = row["summary"] if row["tool"] == "terminal" else f"{row['tool']} {row['summary']}".rstrip()
+    return _visible(text)
+
+
+def entry(row: Row) -> str:
+    """A hold or a grant, as an item of a list."""
+    return f"{row['id']}: `{call(row)}` — {_visible(row['reason'])}"
+
+
+def _visible(text: str) -> str:
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+
+
+def blocked(reason: str, decision_id: int | None) -> str:
+    number = f" (decision {decision_id})" if decision_id else ""
+    return f"AGEL-Comp blocked this call{number}. {reason} {NO_WAY_ROUND}"
+
+
+def held(reason: str, hold_id: int) -> str:
+    return (
+        f"AGEL-Comp held this call as {hold_id}: it needs a person's approval, and did not run. {reason} "
+        f"{NO_WAY_ROUND} Carry on with other work, and tell the user, who can send /agel approve {hold_id}."
+    )
+
+
+def denied(reason: str, hold_id: int) -> str:
+    return f"AGEL-Comp refused this call: a person said no to it (hold {hold_id}). {reason} {NO_WAY_ROUND}"
+
+
+def not_held(reason: str, cause: str | None) -> str:
+    return (
+        f"AGEL-Comp refused this call: it needs a person's approval, and could not be held for one. "
+        f"{reason} {cause} {NO_WAY_ROUND}"
+    )
+
+
+def question(summary: str, reason: str, hold_id: int | None) -> str:
+    silence = f" With no answer, it is held as {hold_id}." if hold_id else ""
+    return f"AGEL-Comp: {summary} — {_visible(reason)}{silence}"
+
+
+def warning(reason: str) -> str:
+    return f"AGEL-Comp warning: {reason}"
+
+
+def released(holds: list[Row]) -> str:
+    return "\n".join(
+        f"AGEL-Comp: a person approved held call {hold['id']}, so it may run once: {call(hold)}"
+        for hold in holds
+    )
+
+
+def notice(holds: list[Row]) -> str:
+    if not holds:
+        return ""
+    lines = ["AGEL-Comp is holding for your approval:"]
+    lines += [f"  {entry(hold)}" for hold in holds[:SHOWN_HOLDS]]
+    if len(holds) > SHOWN_HOLDS:
+        lines.append(f"  and {len(holds) - SHOWN_HOLDS} more, which /agel status lists")
+    number = holds[0]["id"] if len(holds) == 1 else "ID"
+    lines.append(
+        f"Answer with /agel approve {number} or /agel deny {number}; /agel why {number} shows the proof."
+    )
+    return "\n".join(lines)
+
+
+def decision(row: Row) -> str:
+    handling = f" ({row['handling']})" if row["handling"] else ""
+    return (
+        f"Decision {row['id']}: {row['verdict']}{handling}: {call(row)}\n{_visible(row['reason'])}".rstrip()
+    )

@@ -1,0 +1,62 @@
+"""The settings at `plugins.entries.agel-comp.settings` in Hermes's `config.yaml`."""
+
+from typing import Any, Literal, NamedTuple
+
+import yaml
+
+from .home import PLUGIN_NAME, Home
+
+PLACE = ("plugins", "entries", PLUGIN_NAME, "settings")
+MODES = ("enforce", "monitor")
+
+
+class Settings(NamedTuple):
+    """Whatever is missing or invalid takes its strictest value."""
+
+    mode: Literal["enforce", "monitor"] = "enforce"
+    problems: tuple[str, ...] = ()
+
+
+class SettingsFile:
+    """A home's settings, read again whenever the file changes."""
+
+    def __init__(self, home: Home) -> None:
+        self._path = home.config
+        self._stamp: tuple[int, int, int] | None = None
+        self._settings = Settings()
+
+    def current(self) -> Settings:
+        try:
+            status = self._path.stat()
+            stamp = (status.st_ino, status.st_ctime_ns, status.st_size)
+            if stamp != self._stamp:
+                self._settings, self._stamp = self._parse(self._path.read_bytes()), stamp
+        except FileNotFoundError:
+            return Settings()
+        except OSError as fault:
+            return self._invalid(fault.strerror)
+        return self._settings
+
+    def _parse(self, text: bytes) -> Settings:
+        try:
+            section = yaml.load(text, yaml.CSafeLoader)
+        except yaml.MarkedYAMLError as fault:
+            line = f" on line {fault.problem_mark.line + 1}" if fault.problem_mark else ""
+            return self._invalid(f"{fault.problem}{line}")
+        except (yaml.YAMLError, ValueError) as fault:
+            return self._invalid(str(fault).partition("\n")[0])
+        for name in PLACE:
+            section = section.get(name) if isinstance(section, dict) else section
+        if not isinstance(section, dict | None):
+            return self._invalid(f"{'.'.join(PLACE)} must be a mapping")
+        return self._checked(section or {})
+
+    def _checked(self, section: dict[Any, Any]) -> Settings:
+        problems = tuple(f"{self._path}: unknown setting `{name}`" for name in section if name != "mode")
+        mode = section.get("mode", "enforce")
+        if mode not in MODES:
+            return Settings(problems=problems + self._invalid("`mode` must be enforce or monitor").problems)
+        return Settings(mode, problems)
+
+    def _invalid(self, why: str | None) -> Settings:
+        return Settings(problems=(f"{self._path}: {why}; enforcing the policy",))

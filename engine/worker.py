@@ -1,0 +1,74 @@
+"""The process that judges calls for the Hermes plugin: `python -I -m agel.engine.worker`.
+
+It reads JSON Lines until its input closes. A request is `{"id", "op", ...arguments}`, where `op` names a
+method of `Gate`. The reply has the same `id`, and `error` if the request failed; without an `id` there is
+no reply. A reply may be `{"id", "ask_model": {"instructions", "text", "schema"}}`: the plugin then repeats
+the request with `model`, either `{"answer"}` or `{"error"}`, so that the worker never waits for a model.
+"""
+
+import gc
+import json
+import os
+import sys
+import threading
+from contextlib import closing, suppress
+from importlib import import_module
+from typing import Any, BinaryIO
+
+from .errors import AgelError
+from .gate import Gate
+from .guard import Guard
+from .redact import redact
+
+SWITCH_SECONDS = 0.0005  # how long a background thread may keep a decision waiting for the interpreter
+
+
+def main() -> None:
+    requests, replies = _take_pipes()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    try:
+        with closing(Guard()) as guard, suppress(BrokenPipeError):
+            threading.Thread(target=_warm_up, args=[guard], daemon=True).start()
+            serve(Gate(guard), requests, replies)
+    except AgelError as error:
+        sys.exit(" ".join(str(error).split()))  # the plugin reports the last line
+
+
+def serve(gate: Gate, requests: BinaryIO, replies: BinaryIO) -> None:
+    for line in requests:
+        if not line.endswith(b"\n"):  # Hermes ended in mid-request
+            return
+        request = json.loads(line.decode())
+        request_id = request.pop("id", None)
+        reply = _answer(gate, request)
+        if request_id is not None:
+            replies.write(json.dumps({"id": request_id, **reply}).encode() + b"\n")
+            replies.flush()
+
+
+def _answer(gate: Gate, request: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return getattr(gate, request.pop("op"))(**request) or {}
+    except AgelError as error:
+        return {"error": redact(str(error))}
+    except Exception as error:
+        return {"error": redact(f"{type(error).__name__}: {error}")}
+
+
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move the protocol off the standard streams, where a rule's `write/1` or `read/1` would break it."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "r+b") as nowhere:
+        os.dup2(nowhere.fileno(), 0)
+        os.dup2(nowhere.fileno(), 1)
+    return requests, replies
+
+
+def _warm_up(guard: Guard) -> None:
+    import_module("agel.engine.store.approvals")
+    guard.warm_up()
+    gc.freeze()  # or each full collection would walk these libraries, and stall a decision for 30 ms
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""A child process that speaks in lines, with a deadline on every read and write."""
+
+import os
+import select
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+
+from .errors import Failure
+
+CHUNK = 65_536
+LAST_WORDS = 400
+
+
+class Pipe:
+    """Raises `TimeoutError` at a deadline, and `Failure` once the process has ended."""
+
+    def __init__(self, command: list[str], environment: dict[str, str]) -> None:
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as the process)
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            bufsize=0,
+            env=environment,
+            cwd="/",
+            start_new_session=True,  # Ctrl-C is meant for the agent
+        )
+        assert self._process.stdin and self._process.stdout
+        self._input, self._output = self._process.stdin, self._process.stdout
+        os.set_blocking(self._input.fileno(), False)
+        self._writable, self._readable = select.poll(), select.poll()
+        self._writable.register(self._input, select.POLLOUT)
+        self._readable.register(self._output, select.POLLIN)
+        self._unsent, self._unread = bytearray(), bytearray()
+        self.pid = self._process.pid
+        self.started = time.monotonic()
+        self.has_spoken = False
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def send(self, line: bytes, deadline: float) -> None:
+        self._unsent += line  # what an interrupted send left over goes first, so that lines stay whole
+        try:
+            while True:
+                del self._unsent[: self._input.write(self._unsent) or 0]
+                if not self._unsent:
+                    return
+                _wait(self._writable, deadline)
+        except BrokenPipeError:
+            raise self._ended() from None
+
+    def receive(self, deadline: float) -> bytearray:
+        while (end := self._unread.find(b"\n")) < 0:
+            _wait(self._readable, deadline)
+            if not (chunk := self._output.read(CHUNK)):
+                raise self._ended()
+            self._unread += chunk
+        line = self._unread[:end]
+        del self._unread[: end + 1]
+        self.has_spoken = True
+        return line
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._wait_for_exit()
+        for file in (self._input, self._output, self._errors):
+            file.close()
+
+    def _wait_for_exit(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(timeout=0.5)
+
+    def _ended(self) -> Failure:
+        self._wait_for_exit()
+        status = self._process.returncode or 0
+        if status < 0:
+            return Failure(f"its worker was killed by signal {-status}")
+        self._errors.seek(0)
+        last_line = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return Failure(f"its worker exited with status {status}: {last_line[:LAST_WORDS] or 'no message'}")
+
+
+def _wait(poller: "select.poll", deadline: float) -> None:
+    if not poller.poll(max(deadline - time.monotonic(), 0) * 1000):
+        raise TimeoutError

@@ -1,0 +1,12 @@
+name: agel-comp
+version: 0.1.0
+description: A guard whose policy is real Prolog, with a proof for every verdict
+kind: standalone
+provides_hooks:
+  - pre_tool_call
+  - post_tool_call
+  - transform_tool_result
+  - pre_llm_call
+  - transform_llm_output
+  - subagent_start
+  - on_session_finalize

@@ -1,0 +1,30 @@
+"""Picking the person's own words out of what Hermes calls the user's message."""
+
+import re
+from typing import Any
+
+from . import host
+
+# Reports of subagents and processes, cron prompts and goal loops: nobody typed any part of these.
+MACHINE_MESSAGE = re.compile(
+    r"^\[(ASYNC DELEGATION|IMPORTANT:|SYSTEM:|System:|Background process|Continuing toward|Cron delivery"
+    r"|CONTEXT |Session was just handed off)",
+    re.MULTILINE,
+)
+# Notes, quoted replies and descriptions of images. They may hold any text, so the last `]` ends them.
+LEADING_NOTES = re.compile(
+    r"\A\s*\[(System note:|Note:|Replying to|The user |User ).*\]\s*?(\n|\Z)", re.DOTALL
+)
+ATTACHMENTS = re.compile(r"\n--- (Attached Context|Context Warnings) ---\n.*", re.DOTALL)
+
+
+def persons_words(message: Any) -> str | None:
+    """The words that a person typed, or None. When in doubt, words are dropped: they can give authority."""
+    if isinstance(message, list):
+        message = "\n".join(part.get("text", "") for part in message if isinstance(part, dict))
+    if not isinstance(message, str):
+        return None
+    typed = ATTACHMENTS.sub("", host.without_skill_body(message) or "")
+    if MACHINE_MESSAGE.search(typed):
+        return None
+    return LEADING_NOTES.sub("", typed).strip() or None
