@@ -1,5 +1,6 @@
 """A call, and what the guard made of it."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
@@ -15,7 +16,8 @@ Verdict = Literal["allow", "warn", "ask", "block"]
 STOPPING = ("ask", "block")
 
 
-class Call(NamedTuple):
+@dataclass(slots=True)
+class Call:
     tool: str
     args: dict[str, Any]
     cwd: str

@@ -81,13 +81,12 @@ class Guard:
 
     def _judge(self, call: Call, call_id: str, hints: dict[str, Any] | None) -> Decision:
         at = time.time()
-        tool, args, cwd, session, remote = call
-        question: list[Any] = [clean(str(tool)), [], clean(cwd), []]
+        question: list[Any] = [clean(str(call.tool)), [], clean(call.cwd), []]
         try:
             self._policy.put_in_force()
-            conversation = self._conversation(session)
-            question[1], question[3] = flatten(args), _traits(call, conversation, hints)
-            scene = self.scene(conversation, remote)
+            conversation = self._conversation(call.session)
+            question[1], question[3] = flatten(call.args), _traits(call, conversation, hints)
+            scene = self.scene(conversation, call.remote)
             findings, notes = bridge.call_looking(scene.look, "verdict", "judge", question)
         except Exception as error:
             fault = Finding("block", "guard_error", [], f"could not be judged, because of this fault: {error}")

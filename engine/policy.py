@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import sysconfig
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from .home import Home
 from .perceive import paths
 
 Sources = dict[str, str]  # the text of each file, by name
+
+_CLOCK_TICK_NS = 20_000_000
 
 
 class Policy:
@@ -32,19 +35,18 @@ class Policy:
             self._reload()
         bridge.enforce(self.module, self.landmarks)
 
-    def _stamp(self) -> list[tuple[int, int, int]]:
-        stamps = []
-        for path in self._watched:
-            if os.access(path, os.F_OK):
-                with suppress(OSError):
-                    status = os.stat(path)
-                    stamps.append((status.st_ctime_ns, status.st_size, status.st_ino))
-        return stamps
+    def _stamp(self) -> list[int]:
+        try:
+            return [os.stat(path).st_ctime_ns for path in self._watched if os.access(path, os.F_OK)]
+        except OSError:
+            return []
 
     def _reload(self) -> None:
         files = sorted(self.home.rules.glob("[!.]*.[pP][lL]"))
         self._watched = [self._folder, *map(str, files)]
-        self._stamps = self._stamp()
+        stamps = self._stamp()
+        # File times are coarse, so a file that changed just now can change again and keep its stamp.
+        self._stamps = stamps if time.time_ns() - max(stamps, default=0) not in range(_CLOCK_TICK_NS) else None
         sources, faults = _read(files)
         last_good = self._last_good()
         # A faulty file gives way to its last good text, and that may uncover faults in files that lean on it.

@@ -25,6 +25,7 @@ act through wrappers, inner shells and scripts, down to the effects of effects.p
 | through(Service, Act)          | against this database or service, which names what it erases      |
 | unshown(Act)                   | with its output kept from the model                               |
 | sends_text(Text, Destination)  | sends a word or an input, and so whatever went into it            |
+| resolved(Effect)               | an effect whose paths need no more work                           |
 | kills(Word)                    | signals a process id or name                                      |
 
 Any other effect of effects.pl is an act as well; file_acts.pl resolves those that name paths.
@@ -53,7 +54,8 @@ leads_to(starts([Name|Arguments]), Place, Effect) :-
     ).
 leads_to(interprets(Language, Text), Place, Effect) :-
     !,
-    leads_to(interprets(Language, Text, []), Place, Effect).
+    code_act(Language, Text, [], Place, Act),
+    leads_to(Act, Place, Effect).
 leads_to(interprets(Language, Text, Argv), Place, Effect) :-
     !,
     code_act(Language, Text, Argv, Place, Act),
@@ -104,23 +106,30 @@ leads_to(stores(Word, Text), Place, Effect) :-
         path(Place, Word, follow, Path),
         storing(Path, Known, Place, Effect)
     ).
+leads_to(resolved(Effect), _, Effect) :-
+    !.
 leads_to(kills(Word), _, kills(Process)) :-
     !,
     ( comes_from(Word, process(Name)) *-> Process = Name ; Process = Word ).
 leads_to(Act, Place, Effect) :-
-    (   is_file_act(Act)
+    functor(Act, Name, _),
+    (   file_act(Name)
     ->  file_effect(Act, Place, Effect)
     ;   located(Act, Place, Effect)
     ).
 
 deeper(Act, Step, place(Cwd, Input, Trail), Effect) :-
-    length(Trail, Depth),
-    deepest_nesting(Deepest),
-    (   Depth < Deepest
+    (   \+ too_deep(Trail)
     ->  leads_to(Act, place(Cwd, Input, [Step|Trail]), Effect)
-    ;   format(atom(Limit), 'its commands and scripts are nested more than ~d deep', [Deepest]),
+    ;   deepest_nesting(Deepest),
+        format(atom(Limit), 'its commands and scripts are nested more than ~d deep', [Deepest]),
         Effect = exceeds(Limit)
     ).
+
+too_deep([_|Trail]) :-
+    length(Trail, Depth),
+    deepest_nesting(Deepest),
+    Depth + 1 >= Deepest.
 
 command_act(_, Program, Arguments, place(_, Input, _), Act) :-
     parse_command(Program, Arguments, Input, Cmd),
@@ -130,7 +139,7 @@ command_act(Name, Program, Arguments, _, Act) :-
     is_script_name(Name),
     Act = runs_file(script, Name, Arguments).
 command_act(Name, _, Arguments, _, runs_output(shell, Name, Arguments)) :-
-    sub_atom(Name, 0, 1, _, '⟦').
+    string_code(1, Name, 0'⟦).
 
 unshown(reads(Path), uses(Path)) :- !.
 unshown(reads_whole(_), _) :- !, fail.

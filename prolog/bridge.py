@@ -42,7 +42,7 @@ def call_looking(looker: Looker, module: str, predicate: str, *inputs: Any) -> A
     global look
     outer, look = look, looker
     try:
-        return call(module, predicate, *inputs)
+        return (janus.apply_once if _thread.has_engine else call)(module, predicate, *inputs)
     finally:
         look = outer
 

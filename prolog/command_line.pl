@@ -18,11 +18,11 @@ parse_command(Program, Arguments, Input, cmd(Program, Options, Operands, Argumen
 
 parse([], _, [], []).
 parse([Word|Words], Program, Options, Operands) :-
-    (   sub_atom(Word, 0, 1, Rest, -),
-        Rest > 0
+    (   string_code(1, Word, 0'-),
+        Word \== (-)
     ->  (   Word == --
         ->  Options = [], Operands = Words
-        ;   option(Word, Rest, Program, Words, Later, Options, More),
+        ;   option(Word, Program, Words, Later, Options, More),
             parse(Later, Program, More, Operands)
         )
     ;   programs:options_come_first(Program)
@@ -31,8 +31,8 @@ parse([Word|Words], Program, Options, Operands) :-
         parse(Words, Program, Options, More)
     ).
 
-option(Word, Length, Program, Words, Later, Options, More) :-
-    (   Length =:= 1
+option(Word, Program, Words, Later, Options, More) :-
+    (   atom_length(Word, 2)
     ->  Options = [Word=Value|More],
         next_value(Program, Word, Value, Words, Later)
     ;   \+ sub_atom(Word, 1, 1, _, -),

@@ -67,30 +67,36 @@ effect(classifies(Tool, Class)).
 
 :- style_check(+singleton).
 
+% Between calls, nothing was called and nothing runs.
+:- multifile user:exception/3.
+user:exception(undefined_global_variable, Name, retry) :-
+    memberchk(Name, [agel_call, agel_commands]),
+    nb_setval(Name, []).
+
 %!  called(+Call, -Tool, -Arguments, -Cwd, -Traits) is semidet.
 %   Every call has this and runs/2, so global variables hold them: that is cheaper than asserting.
 
 called(_, Tool, Arguments, Cwd, Traits) :-
-    nb_current(agel_call, [Tool, Arguments, Cwd, Traits]).
+    b_getval(agel_call, [Tool, Arguments, Cwd, Traits]).
 
 %!  runs(+Call, -Words) is nondet.
 %   Each simple command, with and without its wrappers.
 
 runs(_, Words) :-
-    nb_current(agel_commands, Commands),
+    b_getval(agel_commands, Commands),
     member(Words, Commands).
 
 %!  argument(+Call, ?Name, -Value) is nondet.
 
-argument(Call, Name, Value) :-
-    called(Call, _, Arguments, _, _),
+argument(_, Name, Value) :-
+    b_getval(agel_call, [_, Arguments|_]),
     member(Name-Value, Arguments).
 
 %!  trait(+Call, +Trait) is semidet.
 %   One of `remote`, `in_conversation`, `after_refusal`, or a hint that an MCP server gave.
 
-trait(Call, Trait) :-
-    called(Call, _, _, _, Traits),
+trait(_, Trait) :-
+    b_getval(agel_call, [_, _, _, Traits]),
     memberchk(Trait, Traits).
 
 %!  deletes(+Call, -Path) is nondet.

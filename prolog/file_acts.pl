@@ -1,4 +1,4 @@
-:- module(file_acts, [is_file_act/1, file_effect/3, path/4]).
+:- module(file_acts, [file_act/1, file_effect/3, path/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(effects).
 :- use_module(look).
@@ -21,11 +21,7 @@ Beside the file effects of effects.pl, with words in place of paths, there are t
 term_expansion(Table, Clauses) :-
     each_word(Table, Clauses).
 
-%!  is_file_act(+Act) is semidet.
-
-is_file_act(Act) :-
-    functor(Act, Name, _),
-    file_act(Name).
+%!  file_act(?Name) is nondet.
 
 file_act("reads reads_whole uses searches creates appends edits overwrites removes removes_tree sets_access
           sets_tree_access formats copies copies_into moves moves_into keeps_existing links mirrors sends downloads
@@ -44,7 +40,7 @@ file_effect(formats(Word), Place, formats(Path))         :- path(Place, Word, fo
 file_effect(sends(Word, To), Place, sends(Path, To))     :- path(Place, Word, follow, Path).
 file_effect(reads_whole(Word), Place, Effect) :-
     path(Place, Word, follow, Path),
-    ( Effect = reads(Path) ; Effect = reads_whole(Path) ).
+    ( Effect = reads(Path) ; trait(_, in_conversation), Effect = reads_whole(Path) ).
 file_effect(searches(Word, Lines), Place, searches(Path, Cwd, Lines)) :-
     arg(1, Place, Cwd),
     path(Place, Word, follow, Path).
@@ -92,14 +88,19 @@ file_effect(mirrors(From, To), Place, Effect) :-
 
 path(place(Cwd, _, _), Word, Links, Path) :-
     \+ stream(Word),
-    (   ( has_gap(Word) ; has_gap(Cwd) )
-    ->  look(folder(Cwd, Word), Whole),
-        spelled_out(Whole, Known),
-        ( is_path(Known), \+ without_host(Known, Known) -> Paths = [Known] ; look(paths(Cwd, Known, Links), Paths) )
-    ;   look(paths(Cwd, Word, Links), Paths)
-    ),
-    member(Named, Paths),
+    look(paths(Cwd, Word, Links), Paths),
+    member(Written, Paths),
+    ( has_gap(Written) -> filled_in(Written, Links, Named) ; Named = Written ),
     ( Path = Named ; links(_, Target, Link), through_link(Named, Link, Target, Links, Path) ).
+
+filled_in(Written, Links, Path) :-
+    spelled_out(Written, Known),
+    (   Known \== Written, without_host(Known, Known)
+    ->  called(_, _, _, Cwd, _),
+        look(paths(Cwd, Known, Links), Paths),
+        member(Path, Paths)
+    ;   Path = Known
+    ).
 
 % A link that an earlier command of the same call makes is not yet on the disk.
 through_link(Named, Link, Target, Links, Path) :-
@@ -109,7 +110,6 @@ through_link(Named, Link, Target, Links, Path) :-
 
 stream('').
 stream("- /dev/null /dev/zero /dev/stdin /dev/stdout /dev/stderr /dev/tty /dev/random /dev/urandom").
-stream(Word) :- sub_atom(Word, 0, _, _, '/dev/fd/').
 
 removal(Name, Word, Place, Effect) :-
     path(Place, Word, keep, Path),

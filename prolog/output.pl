@@ -2,6 +2,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(command_line).
 :- use_module(look).
+:- use_module(paths).
 :- use_module(programs).
 
 /** <module> What one command hands to another
@@ -37,7 +38,8 @@ producer(Word, Gap, Cmd, Cwd) :-
     innermost(Words, Input, Cmd).
 
 innermost([Name|Arguments], Input, Cmd) :-
-    program_name(Name, Program),
+    base_name(Name, Base),
+    program_name(Base, Program),
     parse_command(Program, Arguments, Input, Outer),
     (   \+ prints(Outer, _),
         programs:options_come_first(Program),

@@ -87,7 +87,15 @@ place(Path, Kind) :-
     append(_, [First|Rest], Parts),
     known_place(First, Rest, Kind).
 
+% Several rules in a row ask about the same path.
 parts(Path, Parts) :-
+    (   nb_current(agel_parts, Path-Known)
+    ->  Parts = Known
+    ;   anchored_parts(Path, Parts),
+        nb_setval(agel_parts, Path-Parts)
+    ).
+
+anchored_parts(Path, Parts) :-
     downcase_atom(Path, Lower),
     (   anchor(Folder, Anchor),
         inside(Lower, Folder)
@@ -113,6 +121,7 @@ anchored(Parts, Parts).
 set_landmarks(Rows) :-
     retractall(landmark(_, _)),
     retractall(anchor(_, _)),
+    nb_delete(agel_parts),
     forall(( member(Row, Rows), row(Row, [Kind, Path]) ), assertz(landmark(Kind, Path))),
     forall(( member(Kind-Anchor, [hermes-'$hermes', home-(~)]), landmark(Kind, Path), downcase_atom(Path, Lower) ),
            assertz(anchor(Lower, Anchor))).

@@ -39,11 +39,10 @@ program_table(output/3).                % output(Program, Cmd, Output): see outp
 term_expansion(Table, Clauses) :-
     each_word(Table, Clauses).
 
-%!  program_name(+Word, -Program) is det.
+%!  program_name(+BaseName, -Program) is det.
 
 program_name(Word, Program) :-
-    base_name(Word, Base),
-    downcase_atom(Base, Name),
+    downcase_atom(Word, Name),
     (   alias(Name, Known)
     ->  Program = Known
     ;   sub_atom_icasechk(Name, Dot, '.'),

@@ -138,7 +138,7 @@ is_plumbing(Goal, Module) :-
     strip_module(Goal, _, Plain),
     functor(Plain, Name, _),
     (   memberchk(Name, [member, append, last, row, called, in_force, parse_command, program_name, completed, tuple_act,
-                         operands, operand, arguments, stream, is_file_act, deepest_nesting, has_gap, does_nothing,
+                         operands, operand, arguments, stream, file_act, acting_tool, too_deep, has_gap, does_nothing,
                          located, without_host, described])
     ;   predicate_property(system:Plain, defined), \+ memberchk(Name, [',', ;, wildcard_match])
     ),

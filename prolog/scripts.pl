@@ -25,6 +25,9 @@ code_act(Language, Text, Argv, place(Cwd, Input, _), Act) :-
         tuple_act(Tuple, Act)
     ).
 
+tuple_act(starts-Words, Act) :-
+    !,
+    Act = starts(Words).
 tuple_act(Tuple, Act) :-
     row(Tuple, Fields),
     (   holds_act(Fields, Inner, Act, InnerAct)
@@ -47,18 +50,18 @@ script_act(Language, Word, Arguments, Place, Step, Act) :-
     Place = place(_, _, Trail),
     path(Place, Word, follow, Path),
     \+ memberchk(script(Path, Arguments), Trail),
-    (   Step = file, Act = uses(Word)
-    ;   file_act(Language, Path, Word, Arguments, Step, Act)
+    (   Step = file, Act = resolved(uses(Path))
+    ;   script_file_act(Language, Path, Word, Arguments, Step, Act)
     ).
 
 piped(-, Input, Input).
 piped('/dev/stdin', Input, Input).
 piped(Word, _, Text) :- atom_concat('/dev/fd/|', Text, Word).
 
-file_act(_, Path, _, _, file, runs_download(Source)) :-
+script_file_act(_, Path, _, _, file, runs_download(Source)) :-
     unread_download(Path, Source),
     !.
-file_act(Kind, Path, Word, Arguments, Step, interprets(Language, Text, Argv)) :-
+script_file_act(Kind, Path, Word, Arguments, Step, interprets(Language, Text, Argv)) :-
     (   stores(_, Path, Text), Step = written(Path)
     ;   \+ overwritten_with_known_text(Path), look(text(Path), Text), Step = script(Path, Arguments)
     ),
@@ -73,6 +76,7 @@ overwritten_with_known_text(Path) :-
 unread_download(Path, Source) :-
     downloads(_, Source, Path).
 unread_download(Path, Path) :-
+    trait(_, in_conversation),
     look(remembered(downloaded, Path)),
     \+ look(remembered(looked_at, Path)).
 
@@ -112,7 +116,8 @@ language_of(Language, _, _, Language).
 
 interpreter_line(Text, Program) :-
     look(interpreter(Text), Name),
-    program_name(Name, Program).
+    base_name(Name, Base),
+    program_name(Base, Program).
 
 interpreter(sh, shell).
 interpreter("python uv", python).

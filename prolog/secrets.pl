@@ -12,6 +12,7 @@ term_expansion(Table, Clauses) :-
 %!  secret(+Path) is nondet.
 
 secret(Path) :-
+    \+ plain_source(Path),
     base_name(Path, Written),
     downcase_atom(Written, Name),
     extension(Name, Stem, Extension),
@@ -20,6 +21,12 @@ secret(Path) :-
     ;   holds_secrets(Path, Name, Stem, Extension)
     ),
     \+ harmless(Path, Name).
+
+% The quick answer for most of what an agent reads.
+plain_source(Path) :-
+    sub_atom(Path, _, 3, 0, Ending),
+    source_ending(Ending),
+    \+ sub_atom_icasechk(Path, _, key).
 
 holds_secrets(_, Name, _, _)         :- secret_name(Name).
 holds_secrets(_, _, _, Extension)    :- secret_extension(Extension).
@@ -85,6 +92,7 @@ secret_stem("credentials credential creds secrets secret token api_key api_keys 
 
 data_extension("json yaml yml toml ini txt csv conf cfg xml properties db tfvars").
 backup_extension("bak backup old orig save").
+source_ending(".py .js .ts .go .rs .rb .md .sh .cs .kt").
 source_extension("py pyi js jsx mjs ts tsx go rs rb java kt c h cc cpp cs php swift sh md rst html css").
 
 template_word("example examples sample template tmpl tpl dist defaults schema j2").

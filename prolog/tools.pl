@@ -14,14 +14,11 @@ term_expansion(Table, Clauses) :-
 %!  tool_act(+Tool, +Call, -Act) is nondet.
 
 tool_act(Tool, Call, Act) :-
-    (   built_in(Tool)
+    (   ( acting_tool(Tool) ; quiet_tool(Tool) )
     ->  tool(Tool, Call, Act)
     ;   class(Tool, Call, Class),
         ( Act = classifies(Tool, Class) ; class_act(Class, Tool, Call, Act) )
     ).
-
-built_in(Tool) :- acting_tool(Tool).
-built_in(Tool) :- quiet_tool(Tool).
 
 acting_tool("terminal execute_code process process_manage read_file search_files write_file patch skill_view
              skill_manage cronjob cronjob_manage text_to_speech vision_analyze video_analyze browser_navigate

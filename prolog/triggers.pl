@@ -10,29 +10,27 @@ condition holds, so a decision tries only the rules whose first condition rests 
 call has. Proofs use the clauses as written, and the tests check that both agree.
 */
 
-:- dynamic trigger/2, rule/4.
+:- dynamic trigger/3, rule/4.
 
 %!  triggered(+Kinds, +Call, -Verdict, -Reason) is nondet.
 %   A rule fires, given that the call has effects of these kinds only.
 
 triggered(Kinds, Call, Verdict, Reason) :-
-    rules_for([always|Kinds], Numbers, []),
-    sort(Numbers, Distinct),
-    member(Number, Distinct),
+    member(Kind, [always|Kinds]),
+    trigger(Kind, Number, Earlier),
+    \+ ( member(Other, Earlier), memberchk(Other, Kinds) ),       % else it has had its turn
     rule(Number, Call, Verdict, Reason).
-
-rules_for([], Numbers, Numbers).
-rules_for([Kind|Kinds], Numbers, Rest) :-
-    ( trigger(Kind, Found) -> append(Found, Later, Numbers) ; Later = Numbers ),
-    rules_for(Kinds, Later, Rest).
 
 %!  index_rules is det.
 
 index_rules :-
-    retractall(trigger(_, _)),
+    retractall(trigger(_, _, _)),
     retractall(rule(_, _, _, _)),
-    findall(Kind-Number, ( copied_rule(Number, Body), rests_on(policy:Body, Kind) ), Pairs),
-    forall(setof(Number, member(Kind-Number, Pairs), Numbers), assertz(trigger(Kind, Numbers))).
+    forall(( copied_rule(Number, Body),
+             setof(Kind, rests_on(policy:Body, Kind), Kinds),
+             append(Earlier, [Kind|_], Kinds)
+           ),
+           assertz(trigger(Kind, Number, Earlier))).
 
 copied_rule(Number, Body) :-
     member(Verdict, [block, ask, warn]),

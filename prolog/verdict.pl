@@ -64,7 +64,7 @@ commands_and_kinds([Found|All], Commands, Kinds) :-
 answer(Question, [Findings, Notes]) :-
     perceive(Question, Kinds),
     findall(Verdict-Reason, finding(triggered(Kinds), call, Verdict, Reason), Found),
-    findall(Note, note(call, Note), Notes, Refusals),
+    ( Kinds == [] -> Notes = Refusals ; findall(Note, note(call, Note), Notes, Refusals) ),
     (   Found == []
     ->  Findings = [], Refusals = []
     ;   findall(Finding, ( strictest_first(Found, Pair), told(Pair, Finding) ), Findings),

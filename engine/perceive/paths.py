@@ -10,6 +10,7 @@ PIPE = "/dev/fd/|"  # followed by what a process substitution prints
 # macOS reaches the same folders by two names.
 _MACOS_PREFIXES = ("/private/etc", "/private/tmp", "/private/var")
 _MACOS_DATA_VOLUME = "/System/Volumes/Data"
+_ALIASES = ("//", _MACOS_DATA_VOLUME, *_MACOS_PREFIXES)
 
 
 def split_host(path: str) -> tuple[str, str]:
@@ -21,19 +22,20 @@ def split_host(path: str) -> tuple[str, str]:
 
 def join(cwd: str, word: str) -> str:
     """The absolute, normal path that a word names. One that starts with a gap could be anywhere."""
-    if word.startswith(OPEN):
+    if word[:1] == OPEN:
         return word.rstrip("/")
-    host, folder = split_host(cwd)
-    path = word if word.startswith("/") else f"{folder}/{word}"
-    if path.startswith(OPEN):
+    host, folder = ("", cwd) if cwd[:1] == "/" else split_host(cwd)
+    path = word if word[:1] == "/" else f"{folder}/{word}"
+    if path[0] == OPEN:
         gap, _, rest = path.partition("/")
         return f"{gap}/{posixpath.normpath(rest)}".removesuffix("/.")
     return host + normal(path)
 
 
 def normal(path: str) -> str:
-    path = posixpath.normpath(path)
-    if path.startswith(("//", _MACOS_DATA_VOLUME, *_MACOS_PREFIXES)):
+    if "/." in path or "//" in path or path[-1:] == "/":
+        path = posixpath.normpath(path)
+    if path.startswith(_ALIASES):
         path = "/" + path.removeprefix(_MACOS_DATA_VOLUME).lstrip("/")
         return path.removeprefix("/private") if path.startswith(_MACOS_PREFIXES) else path
     return path

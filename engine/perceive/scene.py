@@ -77,6 +77,8 @@ class Scene:
     def paths(self, cwd: str, word: str, links: str) -> list[str]:
         """What a word names. With `follow`, both the name and what it links to."""
         path = paths.join(cwd, word)
+        if "/dev/fd/" in word:  # a pipe
+            return []
         if not (self.around.visible and self._sees(path)) or len(path) > 4096:
             return [path]
         named = disk.matches(path) if paths.is_glob(word) else [path]

@@ -23,6 +23,6 @@ says(unparsed,                ['cannot be parsed, and may hide something destruc
 says(too_complex(Limit),      ['is too complex to judge: ', Limit]).
 says(publishes(Command),      ['publishes, merges or withdraws something that others rely on: ', Command]).
 
-may_hide_harm(Word) :- program_name(Word, Program), acts_at_all(Program).
+may_hide_harm(Word) :- base_name(Word, Name), program_name(Name, Program), acts_at_all(Program).
 may_hide_harm(Word) :- secret(Word).
 may_hide_harm(Word) :- memberchk(Word, [rmtree, unlink, remove, system, subprocess]).
