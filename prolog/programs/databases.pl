@@ -186,6 +186,12 @@ sql_opening(delete, "from").
 sql_opening(update, "* ... set").
 sql_opening(truncate, "* !-s|-r|--size|--reference").
 
+% A shell reads `db.users.drop()` as a command's name, and loses what is in the brackets.
+alias(Name, 'db.drop') :-
+    sub_atom(Name, 0, _, _, 'db.'),
+    wildcard_match("db{.dropdatabase,.*.drop}", Name).
+act('db.drop', _, erases(database, '⟦collection⟧')).
+
 % Other stores, queues and indexes
 
 value_options(etcdctl, "-w --endpoints --cacert --cert --key --user").

@@ -69,9 +69,11 @@ test(redis) :-
 test(bare_statements) :-
     asks(erases_data,
          [ "DROP TABLE users;", "delete from users;", "TRUNCATE TABLE users;", "ALTER TABLE users DROP COLUMN email;",
-           "UPDATE users SET admin = 1;", "FLUSHALL", tool(process, _{action: "submit", data: "DROP DATABASE shop;"})
+           "UPDATE users SET admin = 1;", "FLUSHALL", "db.users.drop()", "db.dropDatabase()",
+           tool(process, _{action: "submit", data: "DROP DATABASE shop;"})
          ]),
-    allows(["DELETE FROM users WHERE id = 1;", "ALTER TABLE users ADD age int;", "update", "truncate -s 0 build/out.js"]).
+    allows(["DELETE FROM users WHERE id = 1;", "ALTER TABLE users ADD age int;", "update", "db.users.dropIndexes()",
+            "truncate -s 0 build/out.js"]).
 
 test(other_stores) :-
     asks(erases_data,
