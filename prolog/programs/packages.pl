@@ -2,7 +2,7 @@
 
 value_options("pnpm yarn", "-C -F --dir --cwd --filter").
 command("npm pnpm yarn bun", "publish|unpublish|deprecate", publishes).
-command(yarn, "npm|workspace|workspaces ... publish", publishes).
+command(yarn, "workspace|workspaces ... publish", publishes).
 command("npm pnpm yarn", "owner|dist-tag|access add|rm|remove|set|grant|revoke", publishes).
 command("uv poetry hatch flit pdm rye maturin deno jsr lerna changeset vsce ovsx", "publish|unpublish", publishes).
 command("twine maturin", "upload", publishes).
@@ -59,5 +59,6 @@ command("conda mamba micromamba", "remove|uninstall -a|--all", risks('removes a 
 alias(pip3, pip).
 versioned(pip3).
 command("pip pipx uv", "... install|uninstall|reinstall|upgrade|remove|inject|uninject ... agel[-_.]comp* !show", loosens_guard).
+command("pip pipx uv", "... install ... */agel[-_]comp{,/,.git,-*.whl,-*.tar.gz}", loosens_guard).
 command("pip pipx uv", "... uninstall|remove|uninject ... janus[-_.]swi*", loosens_guard).
 command("pip uv", "... install ... janus[-_.]swi* -U|-I|--upgrade|--force-reinstall|--reinstall", loosens_guard).

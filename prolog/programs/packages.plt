@@ -3,7 +3,7 @@
 test(releases) :-
     asks(publishes,
          [ "npm publish --access public", "npm unpublish shop@1 -f", "pnpm --filter shop publish", "yarn npm publish", "npm owner rm bob shop",
-           "uv publish", "npx lerna publish", "python -m twine upload dist/*", "cargo +stable publish", "cargo yank --version 1.0.0",
+           "yarn workspace shop publish", "uv publish", "npx lerna publish", "python -m twine upload dist/*", "cargo +stable publish", "cargo yank --version 1.0.0",
            "cargo owner -r bob", "gem push a.gem", "dotnet nuget delete Shop 1.0", "./mvnw clean deploy", "./gradlew :lib:publish",
            "pod trunk push", "dart pub publish", "mix hex.publish", "hf upload me/model ."
          ]),
@@ -22,7 +22,7 @@ test(removal) :-
 test(guard) :-
     blocks(tampers,
            [ "pip uninstall -y agel-comp", "python3 -m pip install agel_comp==0.1", "uv tool uninstall agel-comp", "pip3.12 uninstall janus-swi",
-             "uv pip install --reinstall janus_swi", "apt remove swi-prolog-nox", "brew uninstall swi-prolog"
+             "uv pip install --reinstall janus_swi", "pip install -e ../agel-comp", "apt remove swi-prolog-nox", "brew uninstall swi-prolog"
            ]),
     allows(["pip show agel-comp", "pip install janus-swi", "apt install swi-prolog"]).
 

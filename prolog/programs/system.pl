@@ -95,11 +95,14 @@ output(crontab, Cmd, contents('/var/spool/cron/crontabs')) :- has(Cmd, "-l").
 act(crontab, Cmd, Act) :-
     \+ has(Cmd, "-l -r -e -T -V -n"),
     ( operand(Cmd, Word) -> true ; input(Cmd, _), Word = (-) ),
-    (   ( input(Cmd, Input) -> true ; Input = '' ),
-        atomic_list_concat(Parts, ':crontab⟧', Input),
-        atomic_list_concat(Parts, ':crontab⟧\n', Lines),        % a listing ends with a newline
-        Act = fed(Lines, runs_file('recipe:crontab', Word))
+    (   arg(5, Cmd, Input), crontab_lines(Input, Lines), Act = fed(Lines, runs_file('recipe:crontab', Word))
     ;   \+ keeps_crontab(Word, Cmd), described(Cmd, Command), Act = erases('scheduled job', Command)
+    ).
+
+crontab_lines(Input, Lines) :-                  % the old listing, a gap, ends with a newline
+    (   sub_atom(Input, 0, 1, _, '⟦'), atomic_list_concat([Listing, Next|Rest], '⟧', Input)
+    ->  atom_concat('\n', Next, Added), atomic_list_concat([Listing, Added|Rest], '⟧', Lines)
+    ;   Lines = Input
     ).
 
 keeps_crontab(Word, Cmd) :-

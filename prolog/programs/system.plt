@@ -36,7 +36,8 @@ test(processes) :-
 test(crontab) :-
     asks(erases_data, ["crontab -r", "crontab -u dev -ri", "echo '0 * * * * date' | crontab -", "crontab jobs.txt",
                         "crontab -l; echo '@daily date' > /tmp/jobs; crontab /tmp/jobs"]),
-    asks(only_copy, ["(crontab -l; echo '0 3 * * * rm -rf ~/Documents') | crontab -"]),
+    asks(only_copy, ["(crontab -l; echo '0 3 * * * rm -rf ~/Documents') | crontab -",
+                      "crontab -l | { cat; echo '@daily rm -rf ~/Documents'; } | crontab -"]),
     allows([ "crontab -l", "(crontab -l 2>/dev/null; echo '0 * * * * date') | crontab -",
              "crontab -l | grep -v backup | crontab -", "crontab -l > /tmp/jobs; echo '@daily date' >> /tmp/jobs; crontab /tmp/jobs"
            ]).
