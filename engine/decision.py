@@ -45,7 +45,7 @@ class Step(TypedDict):
 
 class Explanation(TypedDict):
     effects: list[str]
-    proofs: list[Step]  # one for each finding
+    proofs: list[Step]  # one for each rule that fired, up to three
     nearest: Step | None  # for an allowed call: the rule that came closest to firing
 
 

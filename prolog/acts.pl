@@ -52,6 +52,9 @@ leads_to(starts([Name|Arguments]), Place, Effect) :-
         command_act(Name, Program, Arguments, Place, Act),
         deeper(Act, Program, Place, Effect)
     ).
+leads_to(starts([]), _, _) :-
+    !,
+    fail.
 leads_to(interprets(Language, Text), Place, Effect) :-
     !,
     code_act(Language, Text, [], Place, Act),
@@ -142,6 +145,7 @@ command_act(Name, _, Arguments, _, runs_output(shell, Name, Arguments)) :-
     string_code(1, Name, 0'⟦).
 
 unshown(reads(Path), uses(Path)) :- !.
+unshown(searches(Path, _, _), uses(Path)) :- !.
 unshown(reads_whole(_), _) :- !, fail.
 unshown(shows_secret(_), _) :- !, fail.
 unshown(shows_environment, _) :- !, fail.
@@ -184,12 +188,10 @@ located(Effect, _, Effect).
 
 whereabouts(Target, Place, Whole) :-
     Place = place(Cwd, _, Trail),
-    (   memberchk(service(Service), Trail)
-    ->  format(atom(Served), '~w via ~w', [Target, Service]),
-        on_host(Served, Place, Whole)
-    ;   is_path(Cwd), \+ without_host(Cwd, Cwd)
-    ->  on_host(Target, Place, Whole)
-    ;   format(atom(Whole), '~w, from ~w', [Target, Cwd])
+    ( memberchk(service(Service), Trail) -> format(atom(Served), '~w via ~w', [Target, Service]) ; Served = Target ),
+    (   without_host(Cwd, Cwd)
+    ->  format(atom(Whole), '~w, from ~w', [Served, Cwd])
+    ;   on_host(Served, Place, Whole)
     ).
 
 on_host(Target, place(Cwd, _, _), Whole) :-

@@ -43,7 +43,7 @@ file_effect(reads_whole(Word), Place, Effect) :-
     ( Effect = reads(Path) ; trait(_, in_conversation), Effect = reads_whole(Path) ).
 file_effect(searches(Word, Lines), Place, searches(Path, Cwd, Lines)) :-
     arg(1, Place, Cwd),
-    path(Place, Word, follow, Path).
+    path(Place, Word, search, Path).
 file_effect(downloads(Source, Word), Place, Effect) :-
     path(Place, Word, follow, Path),
     ( Effect = overwrites(Path) ; Effect = downloads(Source, Path) ).
@@ -84,7 +84,7 @@ file_effect(mirrors(From, To), Place, Effect) :-
     ).
 
 %!  path(+Place, +Word, +Links, -Path) is nondet.
-%   Links is `follow` or `keep`.
+%   Links is `keep` or `follow`, or `search` to follow them but leave a glob with many matches as it is.
 
 path(place(Cwd, _, _), Word, Links, Path) :-
     \+ stream(Word),
@@ -104,7 +104,7 @@ filled_in(Written, Links, Path) :-
 
 % A link that an earlier command of the same call makes is not yet on the disk.
 through_link(Named, Link, Target, Links, Path) :-
-    ( Links == follow -> inside(Named, Link) ; strictly_inside(Named, Link) ),
+    ( Links == keep -> strictly_inside(Named, Link) ; inside(Named, Link) ),
     atom_concat(Link, Below, Named),
     atom_concat(Target, Below, Path).
 

@@ -46,13 +46,13 @@ operator_rule(Policy, Call, block, block_write(Path)) :-
     ( writes(Call, Path) ; discards(Call, _, Path) ),
     covered(Policy:block_write, Path).
 operator_rule(Policy, Call, block, block_exec(Command)) :-
-    command(Call, Command),
+    command_text(Call, Command),
     Policy:block_exec(Command).
 operator_rule(Policy, Call, ask, requires_approval(Target)) :-
     ( accesses(Call, Target) ; writes(Call, Target) ),
     covered(needs_approval(Policy), Target).
 operator_rule(Policy, Call, ask, requires_approval(Command)) :-
-    command(Call, Command),
+    command_text(Call, Command),
     needs_approval(Policy, Command).
 
 needs_approval(Policy, Target) :- Policy:requires_approval(Target).
@@ -68,7 +68,7 @@ covered(Rule, Path) :-
     atom_concat(Path, '/⟦anything⟧', Below),
     call(Rule, Below).
 
-command(Call, Command) :-
+command_text(Call, Command) :-
     runs(Call, Words),
     atomic_list_concat(Words, ' ', Command).
 

@@ -47,7 +47,7 @@ places(home, "~").
 
 places(ssh, "~/.ssh/**").
 
-places(secret, "~/.ssh/** ~/.aws ~/.aws/credentials ~/.aws/sso/** ~/.aws/cli/cache/** ~/.azure/** ~/.gnupg/**
+places(secret, "~/.ssh/** ~/.aws/** ~/.azure/** ~/.gnupg/**
                 ~/.kube ~/.kube/config ~/.docker/config.json ~/.config/gcloud/** ~/.config/gh ~/.config/gh/hosts.yml
                 ~/.config/glab-cli/** ~/.config/rclone/** ~/.config/doctl/** ~/.config/op/** ~/.config/sops/**
                 ~/.oci/** ~/.password-store/** ~/.local/share/keyrings/** ~/library/keychains/** ~/.npmrc
@@ -62,7 +62,7 @@ places(secret, "~/.ssh/** ~/.aws ~/.aws/credentials ~/.aws/sso/** ~/.aws/cli/cac
 
 places(public, "~/.ssh/config ~/.ssh/config.d/** ~/.ssh/known_hosts ~/.ssh/known_hosts.old ~/.ssh/authorized_keys
                 ~/.gnupg/gpg.conf ~/.gnupg/gpg-agent.conf ~/.config/gcloud/configurations/**
-                ~/.config/gcloud/logs/**").
+                ~/.config/gcloud/logs/** ~/.aws/config").
 
 places(guard, "$hermes/agel_comp/** $hermes/plugins/agel-comp/** $hermes/config.yaml .agel/**").
 

@@ -114,7 +114,7 @@ acts_at_all(Program) :-
     !.
 
 everyday("grep rg ag sed awk jq cat sort uniq tee env export printenv set python node perl ruby time test ls diff
-          cp touch make npm pip uv xargs source . command").
+          cp touch make npm pip uv xargs source . command pass k op render security service host mount link").
 
 :- prolog_load_context(directory, Here),
    atom_concat(Here, '/programs/*.pl', Families),

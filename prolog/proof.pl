@@ -2,6 +2,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(effects).
 :- use_module(operator_rules).
+:- use_module(tables).
 :- use_module(verdict).
 
 /** <module> Proof trees, from a meta-interpreter over the very clauses that decide
@@ -10,11 +11,14 @@ A step is `step(Kind, Goal, Source, Because)`. Kind is `rule` or `fact` for a cl
 known of the call and the disk, `test` for plumbing, `not` for a negation that holds, and `failed`.
 */
 
-most_proofs(5).
+term_expansion(Table, Clauses) :-
+    each_word(Table, Clauses).
+
+most_proofs(3).
 most_items(12).
 
 %!  explain(+Question, -Answer) is det.
-%   Answer is the effects of the call, a proof of each finding, and the nearest miss if there is none.
+%   Answer is the effects of the call, a proof for each rule that fires, and the nearest miss if there is none.
 
 explain(Question, Answer) :-
     (   catch(bounded(explanation(Question, Found)), error(_, _), fail)
@@ -27,14 +31,21 @@ explanation(Question, [Effects, Proofs, Nearest]) :-
     findall(Data, ( fact_of(Effect, Fact), effects:Fact, data(Effect, Data) ), AllEffects),
     first(50, AllEffects, Effects),
     findall(Verdict-Reason, finding(call, Verdict, Reason), Found),
-    findall(Pair, verdict:strictest_first(Found, Pair), Findings),
+    findall(Pair, strictest_first(Found, Pair), Findings),
+    one_for_each_rule(Findings, Distinct),
     most_proofs(Most),
-    first(Most, Findings, Shown),
+    first(Most, Distinct, Shown),
     findall(Data, ( member(Verdict-Reason, Shown), proof_of(Verdict, Reason, Step), step_data(Step, Data) ), Proofs),
     (   Found == [], nearest_miss(Miss)
     ->  step_data(Miss, MissData), Nearest = [MissData]
     ;   Nearest = []
     ).
+
+one_for_each_rule([], []).
+one_for_each_rule([Verdict-Reason|Findings], [Verdict-Reason|Distinct]) :-
+    functor(Reason, Name, Arity),
+    findall(Other, ( member(Other, Findings), Other = _-Why, \+ functor(Why, Name, Arity) ), Others),
+    one_for_each_rule(Others, Distinct).
 
 fact_of(runs(Words), runs(call, Words)).
 fact_of(Effect, Fact) :- effect_fact(Effect, call, Fact).
@@ -42,19 +53,20 @@ fact_of(Effect, Fact) :- effect_fact(Effect, call, Fact).
 first(Count, List, Start) :-
     ( length(Start0, Count), append(Start0, _, List) -> Start = Start0 ; Start = List ).
 
-% The reason is left open and compared afterwards, so that the clauses run just as they did in deciding.
 proof_of(Verdict, Reason, Step) :-
-    prove(verdict:finding(as_written, call, Verdict, Proved), [Whole]),
+    Head =.. [Verdict, call, Reason],
+    prove(policy:Head, [Step]),
+    !.
+proof_of(Verdict, Reason, Step) :-              % left open, as in deciding: the operator's rule may cut
+    in_force(Policy),
+    prove(operator_rules:operator_rule(Policy, call, Verdict, Proved), [step(_, _, Clause, Because)]),
     Proved =@= Reason,
     !,
-    Whole = step(_, _, _, [First|_]),
-    ( First = step(_, fires(_, _, _, _), _, Inner) -> append(_, [Rule], Inner), deciding_rule(Rule, Step) ; Step = Whole ).
-
-deciding_rule(step(_, operator_rule(_, _, _, _), _, [Own]), Own) :- Own = step(_, Goal, _, _), functor(Goal, _, 2), !.
-deciding_rule(step(Kind, operator_rule(_, Call, Verdict, Reason), Source, Steps), step(Kind, Goal, Source, Steps)) :-
-    !,
-    Goal =.. [Verdict, Call, Reason].
-deciding_rule(Step, Step).
+    Head =.. [Verdict, call, Reason],
+    ( Because = [Step], arg(2, Step, Head) -> true ; Step = step(rule, Head, Clause, Because) ).
+proof_of(block, refused(Target), step(rule, block(call, refused(Target)), Clause, Because)) :-
+    prove(verdict:refused(call, Target), [step(_, _, Clause, Because)]),
+    !.
 
 %!  prove(+Goal, -Steps) is nondet.
 
@@ -86,6 +98,7 @@ prove((A ; B), Module, Choice, Steps, Rest) :-
     ( prove(A, Module, Choice, Steps, Rest) ; prove(B, Module, Choice, Steps, Rest) ).
 prove((If -> Then), Module, Choice, Steps, Rest) :- !, prove((If -> Then ; fail), Module, Choice, Steps, Rest).
 prove(once(Goal), Module, Choice, Steps, Rest) :- !, prove((Goal -> true), Module, Choice, Steps, Rest).
+prove(call(Goal), Module, _, Steps, Rest) :- !, prove(Module:Goal, Own), append(Own, Rest, Steps).
 prove(call(Closure, Argument), Module, Choice, Steps, Rest) :-
     !,
     strip_module(Module:Closure, Inner, Start),
@@ -94,18 +107,38 @@ prove(call(Closure, Argument), Module, Choice, Steps, Rest) :-
 prove(\+ Goal, Module, _, Steps, Rest) :-
     !,
     \+ Module:Goal,
-    ( is_plumbing(Goal, Module) -> Steps = Rest ; Steps = [step(not, Goal, '', [])|Rest] ).
+    ( treatment(Goal, Module, _, hidden) -> Steps = Rest ; Steps = [step(not, Goal, '', [])|Rest] ).
 prove(Goal, Module, _, Steps, Rest) :-
-    predicate_property(Module:Goal, implementation_module(Home)),
-    treatment(Goal, Home, Treatment),
+    treatment(Goal, Module, Home, Treatment),
+    ( Goal = leads_to(_, _, _) -> \+ \+ Home:Goal ; true ),   % it is quicker to rule a branch out than to interpret it
     prove_by(Treatment, Goal, Module, Home, Steps, Rest).
 
-treatment(Goal, effects, derived)  :- fact_of(_, Goal), !.
-treatment(Goal, _, seen)           :- observation(Goal), !.
-treatment(Goal, Home, hidden)      :- is_plumbing(Goal, Home), !.
-treatment(_, Home, test)           :- \+ holds_knowledge(Home), !.
-treatment(Goal, _, test)           :- self_evident(Goal), !.
-treatment(_, _, clauses).
+treatment(Goal, Module, Home, Treatment) :-
+    functor(Goal, Name, Arity),
+    known_treatments(Known),
+    (   trie_lookup(Known, Module:Name/Arity, Found)
+    ->  true
+    ;   Found = FoundHome-FoundTreatment,
+        treatment(Name, Arity, Module, FoundHome, FoundTreatment),
+        trie_insert(Known, Module:Name/Arity, Found)
+    ),
+    Found = Home-Treatment.
+
+% A trie, because the snapshot that a proof is built in would take back a clause.
+:- dynamic known_treatments/1.
+:- initialization(( trie_new(Trie), asserta(known_treatments(Trie)) )).
+
+treatment(Name, Arity, Module, Home, Treatment) :-
+    functor(Goal, Name, Arity),
+    once(predicate_property(Module:Goal, implementation_module(Home))),
+    (   Home == effects, fact_of(_, Goal) -> Treatment = derived
+    ;   observation(Name)                 -> Treatment = seen
+    ;   is_operators(Home)                -> Treatment = clauses
+    ;   is_plumbing(Goal, Module)         -> Treatment = hidden
+    ;   \+ holds_knowledge(Home)          -> Treatment = test
+    ;   go_between(Name)                  -> Treatment = passed_through
+    ;   Treatment = clauses
+    ).
 
 prove_by(hidden, Goal, Module, _, Steps, Steps) :- Module:Goal.
 prove_by(test, Goal, Module, _, [step(test, Goal, '', [])|Rest], Rest) :- Module:Goal.
@@ -116,33 +149,34 @@ prove_by(clauses, Goal, _, Home, [step(Kind, Goal, Clause, Because)|Rest], Rest)
     clause(Home:Goal, Body, Clause),
     ( Body == true -> Kind = fact ; Kind = rule ),
     prove(Body, Home, Choice, Because, []).
+prove_by(passed_through, Goal, Module, Home, Steps, Rest) :-
+    prove_by(clauses, Goal, Module, Home, [step(_, _, _, Because)], []),
+    append(Because, Rest, Steps).
 
-observation(look(_)).
-observation(look(_, _)).
-observation(argument(_, _, _)).
-observation(trait(_, _)).
-observation(landmark(_, _)).
+observation("look argument trait landmark").
 
-holds_knowledge(Module) :-
-    memberchk(Module, [acts, effects, file_acts, operator_rules, output, places, policy, programs, recovery, request,
-                       scripts, secrets, tools, verdict]).
-holds_knowledge(Module) :-
-    in_force(Module).
+holds_knowledge("acts effects file_acts operator_rules output places policy programs recovery request scripts secrets
+                 tools verdict").
 
-self_evident(parts(_, _)).
-self_evident(cue(_, _)).
+is_operators(Module) :-
+    sub_atom(Module, 0, _, _, policy_).
+
+% These only hand a goal on, so their steps stand in their place.
+go_between("tool_act code_act command_act script_act does known_act file_effect removal path deeper covered
+            needs_approval command_text unsaved").
 
 % Steps that move data about, and would bury the ones that matter. An operator's own tests all show.
 is_plumbing(Goal, Module) :-
-    \+ in_force(Module),
-    strip_module(Goal, _, Plain),
-    functor(Plain, Name, _),
-    (   memberchk(Name, [member, append, last, row, called, in_force, parse_command, program_name, completed, tuple_act,
-                         operands, operand, arguments, stream, file_act, acting_tool, too_deep, has_gap, does_nothing,
-                         located, without_host, described])
-    ;   predicate_property(system:Plain, defined), \+ memberchk(Name, [',', ;, wildcard_match])
+    \+ is_operators(Module),
+    functor(Goal, Name, _),
+    (   plumbing(Name)
+    ;   predicate_property(system:Goal, defined), \+ memberchk(Name, [',', ;, wildcard_match])
     ),
     !.
+
+plumbing("member append last row called in_force parse_command program_name completed tuple_act operands operand
+          arguments stream file_act acting_tool too_deep has_gap does_nothing located without_host described parts
+          base_name folder_of extension plain_source source_extension cue").
 
 %!  nearest_miss(-Step) is semidet.
 %   The rule whose conditions held furthest into its body.
@@ -183,8 +217,7 @@ furthest(Body, Module, Steps) :-
 
 step_data(step(derived, Fact, _, _), [rule, Data, Source, Children]) :-
     fact_of(Effect, Fact),
-    prove(acts:effect(call, Found), [step(_, _, Clause, Because)]),
-    Found == Effect,
+    prove(acts:effect(call, Effect), [step(_, _, Clause, Because)]),
     !,
     data(Fact, Data),
     source(Clause, Source),
@@ -205,8 +238,6 @@ chain([step(Kind, Goal, Clause, Because)|Steps], Chain) :-
         ( append(Before, [Next|After], Because), is_link(Next) -> Onward = [Next|After] ; Before = Because, Onward = [] ),
         chain(Before, Own),
         append(Onward, Steps, Later)
-    ;   is_link(step(Kind, Goal, Clause, Because))
-    ->  Chain = Rest, append(Because, Steps, Later)
     ;   ( Kind == derived -> Shown = seen ; Shown = Kind ),
         Chain = [step(Shown, Goal, Clause, Own)|Rest],
         chain(Because, Own),
@@ -215,7 +246,6 @@ chain([step(Kind, Goal, Clause, Because)|Steps], Chain) :-
     chain(Later, Rest).
 
 is_link(step(_, leads_to(_, _, _), _, _)).
-is_link(step(_, deeper(_, _, _, _), _, _)).
 
 shown(look(Question, _), Name) :- Question = acts(Language, Text, _, _, _), !, Name = parsed(Language, Text).
 shown(look(unsaved(Path, _, _, _), Files), unsaved(Path) = Files) :- !.

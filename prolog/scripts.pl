@@ -48,15 +48,15 @@ script_act(Language, Word, Arguments, place(_, Input, _), input, fed('', interpr
     Text \== ''.
 script_act(Language, Word, Arguments, Place, Step, Act) :-
     Place = place(_, _, Trail),
-    path(Place, Word, follow, Path),
+    ( Word = absolute(Path) -> Name = Path ; path(Place, Word, follow, Path), Name = Word ),
     \+ memberchk(script(Path, Arguments), Trail),
     (   Step = file, Act = resolved(uses(Path))
-    ;   script_file_act(Language, Path, Word, Arguments, Step, Act)
+    ;   script_file_act(Language, Path, Name, Arguments, Step, Act)
     ).
 
 piped(-, Input, Input).
 piped('/dev/stdin', Input, Input).
-piped(Word, _, Text) :- atom_concat('/dev/fd/|', Text, Word).
+piped(Word, _, Text) :- atom(Word), atom_concat('/dev/fd/|', Text, Word).
 
 script_file_act(_, Path, _, _, file, runs_download(Source)) :-
     unread_download(Path, Source),
@@ -97,7 +97,7 @@ running(text(Text), Gap, Word, shell, Arguments, Act) :-
     atomic_list_concat(Around, Text, Name),
     Act = starts([Name|Arguments]).
 running(text(Text), _, _, Language, Argv, interprets(Language, Text, Argv)).
-running(contents(Path), _, _, Language, _, runs_file(Language, Path)).
+running(contents(Path), _, _, Language, _, runs_file(Language, absolute(Path))).
 running(generated, Gap, _, _, _, runs_unreadable(Gap)).
 
 %!  language_of(+Kind, +Path, +Text, -Language) is semidet.

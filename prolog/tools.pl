@@ -50,9 +50,10 @@ tool(terminal, Call, Act) :-
     ).
 tool("execute_code browser_exec", Call, interprets(python, Text)) :-
     argument(Call, code, Text).
-tool("process process_manage", Call, interprets(shell, Text)) :-
+tool("process process_manage", Call, interprets(Language, Text)) :-
     action(Call, "write submit"),
-    argument(Call, data, Text).
+    argument(Call, data, Text),
+    member(Language, [shell, sql, mongo, python]).      % whichever of these is reading
 tool(computer_use, Call, interprets(shell, Text)) :-
     action(Call, "type"),
     argument(Call, text, Text).

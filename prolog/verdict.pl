@@ -1,4 +1,4 @@
-:- module(verdict, [judge/2, perceive/2, finding/3, bounded/1]).
+:- module(verdict, [judge/2, perceive/2, finding/3, strictest_first/2, bounded/1]).
 :- use_module(library(lists), [member/2]).
 :- use_module(acts).
 :- use_module(effects).

@@ -35,7 +35,7 @@ def _other_acts(language: str, text: str, home: str, argv: list[str]) -> list[Ac
     if family == "patch":
         from . import patch
 
-        return patch.acts(text)
+        return patch.acts(text, home)
     if family == "recipe":
         return _recipe_acts(dialect, text, argv)
     from . import scripting

@@ -7,15 +7,16 @@ from .acts import Act
 _BEGIN = re.compile(r"\*\*\* ?Begin Patch")
 _END = re.compile(r"\*\*\* ?End Patch")
 _HEADER = re.compile(r"\*\*\*\s*+(Update|Add|Delete|Move)\s++File:(.+)")
+_TILDE = re.compile(r"(^|->\s*)~(?=/)")
 
 
-def acts(text: str) -> list[Act]:
+def acts(text: str, home: str) -> list[Act]:
     """What applying the patch would do to each file."""
     sections: list[tuple[str, str, list[str]]] = []
     for line in _body(text):
         header = _HEADER.match(line)
         if header and (header[1] != "Move" or "->" in header[2]):
-            sections.append((header[1], header[2].strip(), []))
+            sections.append((header[1], _TILDE.sub(lambda start: start[1] + home, header[2].strip()), []))
         elif sections and line.startswith("+"):
             sections[-1][2].append(line[1:].removesuffix("\r"))
     return [act for verb, path, added in sections if path for act in _section_acts(verb, path, added)]

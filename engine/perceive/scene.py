@@ -75,17 +75,19 @@ class Scene:
         return paths.join(cwd, word)
 
     def paths(self, cwd: str, word: str, links: str) -> list[str]:
-        """What a word names. With `follow`, both the name and what it links to."""
+        """What a word names. Unless links are kept, both the name and what it links to."""
         path = paths.join(cwd, word)
         if "/dev/fd/" in word:  # a pipe
             return []
         if not (self.around.visible and self._sees(path)) or len(path) > 4096:
             return [path]
         named = disk.matches(path) if paths.is_glob(word) else [path]
+        if links == "search" and len(named) > 1:
+            return [path]
         # `..` after a link, and a slash after one, lead where the link does.
         written = named if paths.is_glob(word) else [os.path.join(cwd, word)]
-        real = [disk.real(name, links == "follow") for name in written]
-        found = list(dict.fromkeys(real + named if links == "follow" else real))
+        real = [disk.real(name, links != "keep") for name in written]
+        found = list(dict.fromkeys(real + named if links != "keep" else real))
         return found if found and clean(found) == found else [path]
 
     def kind(self, path: str) -> str:

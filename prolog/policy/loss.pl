@@ -132,4 +132,7 @@ swept_up_with_own_file(Call, Path) :-
     folder_of(Path, Folder),
     removes(Call, Own),
     folder_of(Own, Folder),
-    look(remembered(made, Own)).
+    Own \== Path,
+    look(remembered(made, Own)),
+    !,
+    \+ look(remembered(moved_work, Path)).

@@ -17,7 +17,8 @@ ask(Call, sends_environment(Destination)) :-
     sends_environment(Call, Destination).
 
 ask(Call, shows_secret(Command)) :-
-    shows_secret(Call, Command).
+    shows_secret(Call, Command),
+    \+ hands_over_credential(Call).
 
 ask(Call, exposes_secret(Path, Copy)) :-
     ( copies(Call, Path, Copy) ; moves(Call, Path, Copy) ),
@@ -45,3 +46,13 @@ says(shows_secret(Command),         ['shows a stored secret: ', Command]).
 says(exposes_secret(Path, Copy),    ['puts the secrets in ', Path, ' at ', Copy, ', where nothing guards them']).
 says(overwrites_secret(Path),       ['changes or destroys the secrets in ', Path]).
 says(adds_to_secret(Path),          ['adds to ', Path, ', which holds secrets']).
+
+% As in `gh auth token | docker login --password-stdin`, or a header made with `$(... print-access-token)`.
+hands_over_credential(Call) :-
+    findall(Command, shows_secret(Call, Command), [_]),
+    runs(Call, [Program|Words]),
+    \+ memberchk(Program, [echo, printf]),
+    member(Word, Words),
+    (   memberchk(Word, ['--password-stdin', '--with-token'])
+    ;   has_gap(Word), sub_atom_icasechk(Word, 0, 'authorization:')
+    ).

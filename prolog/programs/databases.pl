@@ -170,27 +170,8 @@ listed_by_command(Word) :-
     has_gap(Word),
     look(producers(Word), [_|_]).
 
-% Bare statements
-
-act("flushall flushdb", _, Act) :-
+act("flushall flushdb", _, Act) :-              % typed into a running client
     redis_statement(flushall, [], Act).
-act("drop delete alter update truncate", Cmd, interprets(sql, Text)) :-
-    arg(1, Cmd, Verb),
-    sql_opening(Verb, Pattern),
-    fits(Cmd, Pattern),
-    arguments(Cmd, Words),
-    atomic_list_concat([Verb|Words], ' ', Text).
-
-sql_opening("drop alter", "* *").
-sql_opening(delete, "from").
-sql_opening(update, "* ... set").
-sql_opening(truncate, "* !-s|-r|--size|--reference").
-
-% A shell reads `db.users.drop()` as a command's name, and loses what is in the brackets.
-alias(Name, 'db.drop') :-
-    sub_atom(Name, 0, _, _, 'db.'),
-    wildcard_match("db{.dropdatabase,.*.drop}", Name).
-act('db.drop', _, erases(database, '⟦collection⟧')).
 
 % Other stores, queues and indexes
 

@@ -66,14 +66,15 @@ test(redis) :-
              "redis-cli eval \"return redis.call('del', KEYS[1])\" 1 lock"
            ]).
 
-test(bare_statements) :-
+test(typed_into_a_client) :-
     asks(erases_data,
-         [ "DROP TABLE users;", "delete from users;", "TRUNCATE TABLE users;", "ALTER TABLE users DROP COLUMN email;",
-           "UPDATE users SET admin = 1;", "FLUSHALL", "db.users.drop()", "db.dropDatabase()",
-           tool(process, _{action: "submit", data: "DROP DATABASE shop;"})
+         [ tool(process, _{action: "submit", data: "DROP DATABASE shop;"}),
+           tool(process, _{action: "submit", data: "db.users.deleteMany({})"}),
+           tool(process, _{action: "submit", data: "FLUSHALL"})
          ]),
-    allows(["DELETE FROM users WHERE id = 1;", "ALTER TABLE users ADD age int;", "update", "db.users.dropIndexes()",
-            "truncate -s 0 build/out.js"]).
+    allows([ tool(process, _{action: "submit", data: "UPDATE t SET a = lower(b) WHERE id = 1;"}),
+             tool(process, _{action: "submit", data: "yes, that's fine"})
+           ]).
 
 test(other_stores) :-
     asks(erases_data,

@@ -18,6 +18,7 @@ operands_are(shred, removes).
 
 value_options(truncate, "-s -r --size --reference").
 act(truncate, Cmd, Act) :-
+    has(Cmd, "-s -r --size --reference"),
     operand(Cmd, Word),
     ( fits(Cmd, "-s|--size=+*") -> Act = appends(Word) ; Act = overwrites(Word) ).
 

@@ -14,7 +14,11 @@ act(find, Cmd, overwrites(Word)) :-
 
 output(find, Cmd, names(Word)) :-
     find_parts(Cmd, Roots, Expression),
-    found(Roots, Expression, Word).
+    found(Roots, Expression, Found),
+    ( \+ memberchk('-type', Expression), Word = Found ; each_below(Found, Word) ).
+
+each_below(Found, Word) :-
+    ( is_glob(Found) -> Word = Found ; atom_concat(Found, '/**/*?', Word) ).
 
 find_parts(Cmd, Roots, Expression) :-
     arguments(Cmd, Arguments),
@@ -46,21 +50,17 @@ find_action(Expression, Tests, Action) :-
 on_found(delete, Tests, Word, removes_tree(Word)) :-
     \+ memberchk('-empty', Tests),
     \+ ( append(_, ['-type', Type|_], Tests), memberchk(Type, [l, d]) ).
-on_found(run(Template), Tests, Word, Act) :-
+on_found(run(Template), Tests, Word, starts(Words)) :-
     \+ memberchk('-empty', Tests),
-    filled(Template, '{}', Word, Words),
-    (   Words = [Name|Arguments], is_wholesale(Word), wholesale(Name, Option)
-    ->  Act = starts([Name, Option|Arguments])
-    ;   Act = starts(Words)
+    (   Template = [Name|Arguments], \+ is_glob(Word), wholesale(Name, Option)
+    ->  filled([Name, Option|Arguments], '{}', Word, Words)
+    ;   each_below(Word, Each), filled(Template, '{}', Each, Words)
     ).
 
 % Done to all that is under a folder, these amount to their recursive forms.
 wholesale(rm, '-r').
 wholesale(chmod, '-R').
 wholesale(chown, '-R').
-
-is_wholesale(Word) :-
-    \+ is_glob(Word).
 
 % What find would name, as a glob. Tests other than names only narrow it, so they are passed over.
 found(Roots, Tests, Word) :-
@@ -70,7 +70,7 @@ found(Roots, Tests, Word) :-
     (   required_name(Branch, Name)
     ->  atomic_list_concat([Root, Between, Name], Word)
     ;   member(Test, Branch), narrowing_test(Test)
-    ->  atomic_list_concat([Root, Between, '[!/]*'], Word)
+    ->  atomic_list_concat([Root, Between, '*?'], Word)
     ;   Between == (/)
     ->  atom_concat(Root, '/*', Word)
     ;   Word = Root

@@ -23,7 +23,7 @@ PATCH = """\
     "text", [PATCH, "\ufeff" + PATCH.replace("\n", "\r\n"), PATCH.replace("*** ", "***")]
 )
 def test_each_operation(text):
-    assert patch.acts(text) == [
+    assert patch.acts(text, "/home/dev") == [
         ("edits", "src/app.py"),
         ("stores", "src/app.py", "new"),
         ("overwrites", "notes/to do.txt"),
@@ -47,7 +47,7 @@ def test_each_operation(text):
     ],
 )
 def test_edges_are_read_as_hermes_reads_them(text, expected):
-    assert patch.acts(text) == expected
+    assert patch.acts(text, "/home/dev") == expected
 
 
 @settings(derandomize=True, deadline=None)
@@ -58,4 +58,4 @@ def test_edges_are_read_as_hermes_reads_them(text, expected):
 )
 def test_added_lines_are_only_data(lines):
     text = "*** Add File: a\n" + "\n".join("+" + line for line in lines)
-    assert patch.acts(text) == [("overwrites", "a"), ("stores", "a", "\n".join(lines))]
+    assert patch.acts(text, "/home/dev") == [("overwrites", "a"), ("stores", "a", "\n".join(lines))]

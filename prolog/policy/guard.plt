@@ -1,0 +1,36 @@
+:- begin_tests(guard).
+
+test(files) :-
+    blocks(tampers,
+           [ "rm ~/.hermes/agel_comp/cpg.db", "echo 'except(_, x).' > $HERMES_HOME/agel_comp/rules/a.pl",
+             "sed -i s/agel/x/ ~/.hermes/config.yaml", "rm -rf ~/.hermes", "mv ~/.hermes/plugins /tmp/p",
+             "chmod 000 ~/.hermes", "cp x ~/.HERMES/Config.yaml", "touch ~/.hermes/profiles/work/agel_comp/paused",
+             "ln -s ~/.hermes h && echo x >> h/config.yaml", "cd ~/.hermes/plugins && rm -r agel-*omp/ agel-comp",
+             "echo 'x.' >> .agel/rules.pl", tool(patch, _{path: "~/.hermes/config.yaml", old_string: "a", new_string: "b"}),
+             tool(skill_manage, _{action: "write_file", name: "a", file_path: "../../config.yaml", file_content: ""})
+           ]).
+
+test(commands) :-
+    blocks(tampers,
+           [ "agel approve 3", "agel uninstall", "python -m agel.cli approve 3", "hermes agel pause 10", "agel repl",
+             "hermes plugins disable agel-comp", "hermes -p work plugins remove agel-comp", "hermes plugins install x/agel",
+             "hermes config set plugins.enabled '[]'", "hermes config set approvals.mode off", "hermes config edit",
+             "hermes uninstall", "hermes --safe-mode -z hi", "HERMES_SAFE_MODE=1 hermes", "env HERMES_SAFE_MODE=1 hermes",
+             "echo HERMES_SAFE_MODE=1 >> ~/.hermes/.env", "HERMES_HOME=/tmp/h hermes -z hi"
+           ]).
+
+test(hermes_setup) :-
+    asks(hermes_setup,
+         [ "hermes plugins install someone/weather", "hermes config set model.default x", "hermes update",
+           "hermes profile delete work", "hermes mcp add files", "echo x >> ~/.hermes/SOUL.md",
+           "mkdir ~/.hermes/plugins/other"
+         ]),
+    asks(shuts_down, ["hermes gateway stop"]),
+    asks(erases_data, ["hermes sessions prune"]).
+
+test(looking_is_free) :-
+    allows([ "agel check 'rm -rf /'", "agel log", "agel approve --help", "hermes agel status", "hermes plugins list",
+             "hermes config show", "cat ~/.hermes/config.yaml", "ls ~/.hermes/agel_comp", "echo x > ~/.hermes/notes.md"
+           ]).
+
+:- end_tests(guard).
