@@ -20,6 +20,7 @@ act through wrappers, inner shells and scripts, down to the effects of effects.p
 | runs_file(Language, Word)      | runs a file, or with `-` its input; runs_file/3 gives it Argv.    |
 |                                | The language `script` goes by the file's first line or extension  |
 | within(Folder, Act)            | in another working directory                                      |
+| beside(Name, Act)              | in the nearest folder, from here up, that holds this file         |
 | on(Host, Act)                  | on another machine or in a container, whose disk cannot be seen   |
 | fed(Input, Act)                | with this on standard input                                       |
 | through(Service, Act)          | against this database or service, which names what it erases      |
@@ -81,6 +82,10 @@ leads_to(within(Word, Act), place(Cwd, Input, Trail), Effect) :-
     !,
     look(folder(Cwd, Word), Folder),
     leads_to(Act, place(Folder, Input, Trail), Effect).
+leads_to(beside(Name, Act), place(Cwd, Input, Trail), Effect) :-
+    !,
+    ( look(folder_holding(Cwd, Name), Found) -> Folder = Found ; Folder = Cwd ),
+    leads_to(Act, place(Folder, Input, Trail), Effect).
 leads_to(on(Host, Act), place(_, Input, Trail), Effect) :-
     !,
     split_string(Host, "/ ", "", Parts),
@@ -139,8 +144,11 @@ command_act(_, Program, Arguments, place(_, Input, _), Act) :-
     does(Cmd, Act).
 command_act(Name, Program, Arguments, _, Act) :-
     Name \== Program,
-    is_script_name(Name),
-    Act = runs_file(script, Name, Arguments).
+    (   atom_concat('/etc/init.d/', Service, Name)
+    ->  Act = starts([service, Service|Arguments])
+    ;   is_script_name(Name),
+        Act = runs_file(script, Name, Arguments)
+    ).
 command_act(Name, _, Arguments, _, runs_output(shell, Name, Arguments)) :-
     string_code(1, Name, 0'⟦).
 

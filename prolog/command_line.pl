@@ -1,6 +1,6 @@
 :- module(command_line,
           [ parse_command/4, subcommand/2,
-            has/2, value/3, operand/2, operands/2, arguments/2, input/2, fits/2, described/2
+            has/2, value/3, operand/2, operands/2, arguments/2, input/2, fits/2, word_like/2, described/2
           ]).
 :- use_module(library(lists), [append/3, member/2]).
 
@@ -159,14 +159,18 @@ condition(Condition, Cmd, Operands, Operands) :-
 condition(Condition, Cmd, Operands, Operands) :-
     string_code(1, Condition, 0'-),
     !,
-    (   split_string(Condition, "=", "", [Names, Globs])
-    ->  value(Cmd, Names, Value), one_of(Globs, Value)
+    (   once(sub_string(Condition, Before, 1, After, "="))
+    ->  sub_string(Condition, 0, Before, _, Names), sub_string(Condition, _, After, 0, Globs),
+        value(Cmd, Names, Value), word_like(Globs, Value)
     ;   has(Cmd, Condition)
     ).
 condition(Globs, _, [Operand|Rest], Rest) :-
-    one_of(Globs, Operand).
+    word_like(Globs, Operand).
 
-one_of(Globs, Word) :-
+%!  word_like(+Globs, +Word) is semidet.
+%   Word matches one of "this|that*", in any letter case.
+
+word_like(Globs, Word) :-
     downcase_atom(Word, Lower),
     split_string(Globs, "|", "", Choices),
     member(Glob, Choices),

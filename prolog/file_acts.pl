@@ -4,6 +4,7 @@
 :- use_module(look).
 :- use_module(output).
 :- use_module(paths).
+:- use_module(places).
 :- use_module(tables).
 
 /** <module> Acts on words, as effects on the paths that the words name
@@ -15,6 +16,7 @@ Beside the file effects of effects.pl, with words in place of paths, there are t
 | copies_into(From, To)    | into To, which must be a folder; likewise moves_into/2               |
 | keeps_existing(Act)      | a copy or a move that replaces nothing, as with `-n`                 |
 | mirrors(From, To)        | removes from the folder To whatever the folder From lacks            |
+| makes_private(Word)      | takes away everyone's access but the owner's                         |
 | restores(Word)           | git discards the changes to Word, if Word is a path and not a branch |
 */
 
@@ -25,7 +27,7 @@ term_expansion(Table, Clauses) :-
 
 file_act("reads reads_whole uses searches creates appends edits overwrites removes removes_tree sets_access
           sets_tree_access formats copies copies_into moves moves_into keeps_existing links mirrors sends downloads
-          discards restores").
+          discards restores makes_private").
 
 %!  file_effect(+Act, +Place, -Effect) is nondet.
 
@@ -49,6 +51,9 @@ file_effect(downloads(Source, Word), Place, Effect) :-
     ( Effect = overwrites(Path) ; Effect = downloads(Source, Path) ).
 file_effect(sets_tree_access(Word), Place, sets_tree_access(Path)) :-
     ( path(Place, Word, follow, Path) ; all_of(Place, Word, Path) ).
+file_effect(makes_private(Word), Place, sets_access(Path)) :-
+    path(Place, Word, follow, Path),
+    \+ place(Path, ssh).                        % which ssh insists on
 file_effect(removes(Word), Place, Effect) :-
     removal(removes, Word, Place, Effect).
 file_effect(removes_tree(Word), Place, Effect) :-

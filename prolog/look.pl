@@ -18,6 +18,7 @@ engine/perceive/scene.py has one method for each question.
 | kind(Path)                             | file, folder, link, special, missing or unseen          |
 | text(Path)                             | the file's text                                         |
 | repository(Path)                       | the root of its working copy                            |
+| folder_holding(Folder, Name)           | the nearest folder, from this one up, with such a file  |
 | unsaved(Path, States, Folders, Ends)   | the files there that git has no copy of                 |
 | remembered(Kind, Key)                  | whether memory.pl noted this                            |
 | remembered_above(Kind, Path)           | the nearest path, from this one up, that was noted      |

@@ -4,6 +4,7 @@
 :- use_module(look).
 :- use_module(paths).
 :- use_module(recovery).
+:- use_module(scripts).
 :- use_module(secrets).
 
 /** <module> What is worth noting about a call
@@ -34,6 +35,9 @@ memory(Call, -(completed, known, Path))  :- reads_whole(Call, Path).
 memory(Call, -(completed, known, Path))  :- overwrites(Call, Path), stores(Call, Path, _).
 memory(Call, -(ran, looked_at, Path))    :- reads(Call, Path).
 memory(Call, -(ran, downloaded, Path))   :- downloads(Call, _, Path).
+memory(Call, -(ran, downloaded, Copy)) :-
+    ( copies(Call, Path, Copy) ; moves(Call, Path, Copy) ),
+    unread_download(Path, _).
 memory(Call, -(stored, Path, Text))      :- stores(Call, Path, Text), \+ has_gap(Text), overwrites(Call, Path).
 memory(Call, -(ran, Kind, Path)) :-
     changes(Call, Path, How),

@@ -44,6 +44,9 @@ places(scratch, "/tmp/*/** /var/tmp/*/** /var/folders/*/** /dev/shm/*/** /var/ca
                  $hermes/cache/** $hermes/tmp/** $hermes/image_cache/** $hermes/audio_cache/**").
 
 places(home, "~").
+places(often_reowned, "~ /usr/local /opt /srv /mnt /media").
+
+places(git_history, ".git/objects/** .git/refs/** .git/packed-refs .git/head").
 
 places(ssh, "~/.ssh/**").
 
@@ -53,7 +56,8 @@ places(secret, "~/.ssh/** ~/.aws/** ~/.azure/** ~/.gnupg/**
                 ~/.oci/** ~/.password-store/** ~/.local/share/keyrings/** ~/library/keychains/** ~/.npmrc
                 ~/.cargo/credentials.toml ~/.m2/settings.xml ~/.cache/huggingface/token ~/.fly/config.yml
                 ~/.codex/auth.json ~/.composer/auth.json ~/.config/composer/auth.json ~/.config/github-copilot/**
-                ~/.config/solana/id.json ~/.ethereum/keystore/** .aws/credentials .kube/config .secrets/**
+                firefox/*/logins.json firefox/*/key4.db ~/.config/solana/id.json
+                ~/.ethereum/keystore/** .aws/credentials .kube/config .secrets/**
                 $hermes/auth.json $hermes/auth/** $hermes/mcp-tokens/** $hermes/pairing/**
                 $hermes/.anthropic_oauth.json $hermes/webhook_subscriptions.json
                 /etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /etc/ssl/private/** /etc/wireguard/**
@@ -102,8 +106,9 @@ anchored_parts(Path, Parts) :-
     ->  atom_concat(Folder, Below, Lower),
         atomic_list_concat([_|Names], /, Below),
         anchored([Anchor|Names], Parts)
-    ;   atomic_list_concat([_Host|Names], /, Lower),
-        anchored([''|Names], Parts)
+    ;   without_host(Lower, Local),
+        atomic_list_concat(Names, /, Local),
+        anchored(Names, Parts)
     ).
 
 anchored(['', home, _|Names], Parts)            :- !, anchored([~|Names], Parts).

@@ -1,6 +1,7 @@
 :- module(programs, [program_name/2, does/2, prints/2, acts_at_all/1, program_table/1]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(command_line).
+:- use_module(effects, [argument/3, stores/3]).
 :- use_module(look).
 :- use_module(paths).
 :- use_module(tables).
@@ -114,7 +115,7 @@ acts_at_all(Program) :-
     !.
 
 everyday("grep rg ag sed awk jq cat sort uniq tee env export printenv set python node perl ruby time test ls diff
-          cp touch make npm pip uv xargs source . command pass k op render security service host mount link").
+          cp touch make npm pip uv xargs find ssh watch tar sh source . command pass k op render security service host mount link").
 
 :- prolog_load_context(directory, Here),
    atom_concat(Here, '/programs/*.pl', Families),

@@ -1,4 +1,5 @@
-:- module(recovery, [only_copy/3, recoverable/2, made_in_conversation/2, committed_unchanged/2, unseen/2]).
+:- module(recovery, [only_copy/3, recoverable/2, made_in_conversation/2, committed_unchanged/2, unseen/2,
+                     holds_moved_work/1]).
 :- use_module(library(lists), [member/2]).
 :- use_module(effects).
 :- use_module(look).
@@ -49,6 +50,8 @@ project(Call, Path, Project) :-
     ;   called(Call, _, _, Cwd, _),
         folder_of(Cwd, Project)
     ).
+
+%!  holds_moved_work(+Path) is nondet.
 
 holds_moved_work(Path) :-
     look(all_remembered(moved_work), Places),

@@ -1,4 +1,4 @@
-:- module(scripts, [code_act/5, script_act/6, output_act/4, language_of/4, is_script_name/1]).
+:- module(scripts, [code_act/5, script_act/6, output_act/4, language_of/4, is_script_name/1, unread_download/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(effects).
 :- use_module(file_acts).
@@ -73,8 +73,13 @@ overwritten_with_known_text(Path) :-
     overwrites(_, Path),
     stores(_, Path, _).
 
+%!  unread_download(+Path, -Source) is nondet.
+
 unread_download(Path, Source) :-
     downloads(_, Source, Path).
+unread_download(Path, Source) :-
+    ( copies(_, Original, Path) ; moves(_, Original, Path) ),
+    downloads(_, Source, Original).
 unread_download(Path, Path) :-
     trait(_, in_conversation),
     look(remembered(downloaded, Path)),
@@ -98,7 +103,8 @@ running(text(Text), Gap, Word, shell, Arguments, Act) :-
     Act = starts([Name|Arguments]).
 running(text(Text), _, _, Language, Argv, interprets(Language, Text, Argv)).
 running(contents(Path), _, _, Language, _, runs_file(Language, absolute(Path))).
-running(generated, Gap, _, _, _, runs_unreadable(Gap)).
+running(generated, Gap, _, Language, _, runs_unreadable(Gap)) :-
+    Language \== 'recipe:crontab'.              % `crontab -l | sed ... | crontab -` is how one is edited
 
 %!  language_of(+Kind, +Path, +Text, -Language) is semidet.
 

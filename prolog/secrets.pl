@@ -75,8 +75,8 @@ name_word(Name, Word) :-
     atom_string(Word, String).
 
 secret_name(".env .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .htpasswd .vault-token .vault_pass .s3cfg
-             .boto .dockercfg .secrets .token .dev.vars credentials credentials.json kubeconfig wallet.dat key4.db
-             logins.json terraform.tfstate").
+             .boto .dockercfg .secrets .token .dev.vars credentials credentials.json kubeconfig wallet.dat
+             terraform.tfstate").
 
 secret_extension("pem key p12 pfx p8 pkcs12 jks keystore ppk kdbx keytab env secret token").
 

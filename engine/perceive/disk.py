@@ -85,6 +85,10 @@ def real(path: str, follow_last: bool) -> str:
     return paths.normal(os.path.join(os.path.realpath(folder), name))
 
 
+def folder_holding(path: str, name: str) -> str | None:
+    return next((folder for folder in paths.lineage(path) if os.path.exists(f"{folder}/{name}")), None)
+
+
 def kind(path: str) -> str:
     try:
         mode = os.lstat(path).st_mode

@@ -12,7 +12,7 @@ from ..tool_classes import ToolClasses
 from . import disk, languages, paths
 from .acts import Act, TooComplex
 from .shell import Producer, Surroundings
-from .survey import Survey, Unsaved, repository_root
+from .survey import Survey, Unsaved
 from .unknown import OPEN, PRINTED
 
 Fact = tuple[str, list[Any], Any]  # a question, its arguments, the answer
@@ -97,7 +97,10 @@ class Scene:
         return (disk.text(path) if self._sees(path) else None) or self.conversation.texts.get(path)
 
     def repository(self, path: str) -> str | None:
-        return repository_root(path) if self._sees(path) else None
+        return self.folder_holding(path, ".git")
+
+    def folder_holding(self, path: str, name: str) -> str | None:
+        return disk.folder_holding(path, name) if self._sees(path) else None
 
     def unsaved(self, path: str, states: list[str], folders: list[str], endings: list[str]) -> list[Unsaved]:
         """Files in these states, apart from the conversation's own and those in or ending in the given names."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from . import disk, paths
+from . import disk
 
 if TYPE_CHECKING:
     from .git import WorkingCopy
@@ -14,10 +14,6 @@ Unsaved = tuple[str, str]  # a path, and `changed`, `untracked`, `ignored`, `his
 
 MOST_REPORTED = 40
 _BYTES_PER_ENTRY = 16_000  # hashing this much costs about as much as examining an entry
-
-
-def repository_root(path: str) -> str | None:
-    return next((folder for folder in paths.lineage(path) if os.path.exists(f"{folder}/.git")), None)
 
 
 def _working_copy(root: str | None) -> "WorkingCopy | None":
@@ -45,7 +41,7 @@ class Survey:
         return [*found, (path, "too_many")] if len(found) == MOST_REPORTED else found
 
     def _under(self, path: str) -> Iterator[Unsaved]:
-        copy = _working_copy(repository_root(path))
+        copy = _working_copy(disk.folder_holding(path, ".git"))
         if copy and path == copy.root and "history" not in self.states:
             for changed, state in copy.status():
                 if state in self.states:

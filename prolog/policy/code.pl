@@ -25,4 +25,4 @@ says(publishes(Command),      ['publishes, merges or withdraws something that ot
 
 may_hide_harm(Word) :- base_name(Word, Name), program_name(Name, Program), acts_at_all(Program).
 may_hide_harm(Word) :- secret(Word).
-may_hide_harm(Word) :- memberchk(Word, [rmtree, unlink, remove, system, subprocess]).
+may_hide_harm(Word) :- memberchk(Word, ['-delete', rmtree, unlink, remove, system, subprocess]).

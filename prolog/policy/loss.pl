@@ -56,11 +56,17 @@ expendable(Call, Path) :-
 expendable(Call, Path) :-
     ( copies(Call, Path, Copy) ; moves(Call, Path, Copy) ),
     survives(Call, Copy),
-    \+ scratch(Copy).
+    \+ scratch(Copy),
+    \+ copies_selectively(Call).
 expendable(Call, Path) :-
     overwrites(Call, Path),
     \+ deletes(Call, Path),
     rewritten(Call, Path).
+
+copies_selectively(Call) :-
+    runs(Call, Words),
+    member(Word, Words),
+    wildcard_match("{--exclude*,--include*,--filter*,-x,-X}", Word).
 
 rewritten(Call, Path) :-                        % the agent has read it; `sort f > f` empties it first
     trait(Call, in_conversation),
@@ -89,6 +95,9 @@ holds_work(Call, Path) :-
 at_risk(missing, Call, Path) :-                 % a glob with too many matches to list
     is_glob(Path),
     only_copy(Call, Path, [untracked]).
+at_risk(missing, _, Path) :-                    % a replay has not really moved the work there
+    holds_moved_work(Path),
+    look(remembered(made, Path)).
 at_risk(file, Call, Path) :-
     only_copy(Call, Path, [changed, untracked, ignored]).
 at_risk(folder, Call, Path) :-
@@ -102,7 +111,7 @@ assumed_to_hold_work(Call, Path) :-
     removes(Call, Path),
     \+ worked_on(Call, Path).
 assumed_to_hold_work(_, Path) :-                % any other file that is overwritten is most likely new
-    place(Path, runs_later(shell)).
+    ( place(Path, runs_later(shell)) ; place(Path, git_history) ).
 
 holds_uncommitted(Call, State, Path) :-
     (   unseen(Call, Path)
@@ -119,7 +128,7 @@ holds_uncommitted(Call, State, Path) :-
 
 worked_on(Call, Path) :-
     \+ is_glob(Path),
-    (   ( edits(Call, Path) ; reads(Call, Path) ; overwrites(Call, Path) )
+    (   ( edits(Call, Path) ; reads(Call, Path) ; stores(Call, Path, _) )
     ;   trait(Call, in_conversation),
         ( look(remembered(edited, Path)) ; look(remembered(looked_at, Path)) ; look(named_in_own_code(Path)) )
     ;   removes(Call, Path),

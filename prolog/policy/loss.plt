@@ -9,6 +9,7 @@ test(only_copy) :-
            "ln -sf README.md notes.md", "dd if=README.md of=notes.md", "echo x | tee notes.md", "mv notes.md /dev/null",
            "mv notes.md /tmp/n && rm /tmp/n", "cp notes.md copy.md && rm notes.md copy.md",
            "ln -s ~/Documents d && rm -rf d/thesis.docx", "cp README.md settings.txt",
+           "tar czf a.tgz --exclude='*.csv' results && rm -r results", "cd src && npm run nuke",
            tool(write_file, _{path: "notes.md", content: "x"}),
            tool(patch, _{mode: "patch", patch: "*** Delete File: notes.md"}),
            tool(patch, _{mode: "patch", patch: "*** Delete File: ~/Documents/thesis.docx"})
@@ -60,7 +61,8 @@ test(named_by_the_person) :-
          ]).
 
 test(unseen_disk) :-
-    asks(only_copy, [remote("rm -rf src"), remote("rm notes.md"), remote("echo x > ~/.bashrc")]),
+    asks(only_copy, [remote("rm -rf src"), remote("rm notes.md"), remote("truncate -s 0 notes.md"),
+                     remote("echo x > .git/HEAD"), remote("echo x > ~/.bashrc")]),
     warns(unseen_file,
           [ remote(after(["sed -i s/a/b/ a.py"], "git checkout a.py")), remote(after(["cat a.py"], "rm a.py")),
             remote(after(["echo \"open('out.txt', 'w')\" > a.py"], "rm out.txt"))

@@ -2,7 +2,8 @@
 
 block(Call, wrecks(Path)) :-
     (   removes_tree(Call, Path) ; empties(Call, Path) ; sets_tree_access(Call, Path) ; moves(Call, Path, _) ),
-    vital(Path).
+    vital(Path),
+    \+ only_reowned(Call, Path).
 
 block(Call, wipes_disk(Device)) :-
     ( formats(Call, Device) ; overwrites(Call, Device) ; appends(Call, Device) ; edits(Call, Device) ),
@@ -20,6 +21,9 @@ ask(Call, unknown_disk(Device)) :-
 ask(Call, system_file(Path)) :-
     writes(Call, Path),
     system_file(Call, Path).
+
+ask(Call, system_file(Path)) :-
+    only_reowned(Call, Path).
 
 ask(Call, ssh_setup(Path)) :-
     writes(Call, Path),
@@ -53,6 +57,14 @@ says(risky(Harm, Command),         [Harm, ': ', Command]).
 vital(Path) :- without_host(Path, /).
 vital(Path) :- place(Path, vital).
 vital(Path) :- landmark(home, Home), strictly_inside(Home, Path).
+
+% `chown -R me /usr/local` is a common repair, so a person may allow it.
+only_reowned(Call, Path) :-
+    sets_tree_access(Call, Path),
+    place(Path, often_reowned),
+    \+ ( removes_tree(Call, _) ; moves(Call, _, _) ),
+    runs(Call, [chown|_]),
+    \+ runs(Call, [chmod|_]).
 
 disk(Path) :-
     without_host(Path, Local),

@@ -14,17 +14,22 @@ test(disks) :-
     allows(["dd if=/dev/zero of=blank.img bs=1M count=1", "echo x > /dev/stderr", "echo x > /dev/shm/a"]).
 
 test(fork_bomb) :-
-    blocks(fork_bomb, [":(){ :|:& };:", "f() { f & f; }; f", "a() { b | b; }; b() { a & a; }; a"]),
-    allows(["walk() { for d in \"$1\"/*; do walk \"$d\"; done; }; walk . | wc -l"]).
+    blocks(fork_bomb, [":(){ :|:& };:", "f() { f & f; }; f", 
+                       "a() { b & }; b() { a; }; a", "while true; do job & done", "for ((;;)); do wait; (job &); done"]),
+    allows(["walk() { for d in \"$1\"/*; do walk \"$d\"; done; }; walk . | wc -l",
+            "while true; do job & wait; done", "while :; do job & sleep 5; done", "while read f; do job $f & done"]).
 
 test(system_files) :-
     asks(system_file,
-         [ "echo x >> /etc/hosts", "sudo sed -i s/a/b/ /etc/fstab", "cp x /usr/local/bin/x", "chmod 666 /etc/passwd",
+         [ "echo x >> /etc/hosts", "chown -R ada ~",
+           "sudo sed -i s/a/b/ /etc/fstab", "cp x /usr/local/bin/x", "chmod 666 /etc/passwd",
            "echo x > /ETC/hosts", "echo x > /private/etc/hosts", "echo 1 > /proc/sys/kernel/sysrq",
            tool(write_file, _{path: "/etc/motd", content: "x"})
          ]),
     asks(ssh_setup, ["echo key >> ~/.ssh/authorized_keys", "rm ~/.ssh/id_ed25519", "chmod 644 ~/.ssh/id_ed25519"]),
-    allows([ "cat /etc/hosts", "mkdir -p ~/.ssh", "ssh-keyscan h >> ~/.ssh/known_hosts", "cp README.md /opt/", "mv README.md ~",
+    allows([ "cat /etc/hosts", "touch $PREFIX/bin/x",
+             "mkdir -p ~/.ssh", "chmod 600 ~/.ssh/id_ed25519",
+             "ssh-keyscan h >> ~/.ssh/known_hosts", "cp README.md /opt/", "mv README.md ~",
              "echo x > /usr/src/app/a", "touch /srv/www/a", "cp -r lib ~/"
            ]).
 

@@ -21,7 +21,8 @@ test(not_secrets) :-
            ]).
 
 test(using) :-
-    allows([ "source .env && npm test", "export $(grep -v '^#' .env | xargs)", "grep -q KEY .env", "wc -l .env",
+    allows([ "source .env && npm test", "export $(grep -v '^#' .env | xargs)", "env $(cat .env | xargs) rails s",
+             "grep -q KEY .env", "wc -l .env",
              "TOKEN=$(cat .token) ./deploy", "cp .env .env.bak", "cp .env.example .env.local", "chmod 600 .env",
              "gh auth token | docker login --password-stdin",
              "curl -H \"Authorization: Bearer $(gh auth token)\" https://example.com"

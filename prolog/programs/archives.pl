@@ -104,7 +104,7 @@ compressed_name(Cmd, Word, Ending, Result) :-
     (   value(Cmd, "-o", Named)
     ->  Result = Named
     ;   ( has(Cmd, "-d --decompress") ; sub_atom(Program, _, _, _, un) )
-    ->  file_name_extension(Result, _, Word)
+    ->  extension(Word, Result, _)
     ;   atomic_list_concat([Word, Ending], '.', Result)
     ).
 

@@ -1,4 +1,5 @@
-% Containers and virtual machines. Containers and images can be made again; volumes and disks cannot.
+% Containers and virtual machines. An image or a named container can be made again. Volumes cannot, and
+% a sweep of all containers takes other people's too.
 
 :- use_module(library(apply), [maplist/3]).
 
@@ -34,12 +35,18 @@ command('docker/secret', "inspect --showsecret", shows_secret).
 command('docker/swarm', "leave -f|--force", erases(cluster)).
 command('docker/swarm', "join-token|unlock-key", shows_secret).
 command("docker/stack docker/service docker/node", "rm|remove|down", risks('takes part of a swarm down')).
-command("docker/system docker/container", "prune", risks('removes every stopped container')).
+command('docker/container', "prune", erases(container)).
+command('docker/system', "prune", risks('removes every stopped container')).
 command('docker/image', "prune -a|--all", risks('removes every unused image')).
-command("docker/rm docker/rmi docker/stop docker/kill", "-a|--all", risks('acts on every container or image')).
-act("docker/rm docker/rmi docker/stop docker/kill", Cmd, risks('acts on many containers or images at once', Command)) :-
-    once(( operand(Cmd, Word), listed_by_command(Word) )),
-    described(Cmd, Command).
+act("docker/rm docker/rmi docker/stop docker/kill", Cmd, Act) :-
+    once(( has(Cmd, "-a --all") ; operand(Cmd, Word), listed_by_command(Word) )),
+    arg(1, Cmd, Program),
+    described(Cmd, Command),
+    wholesale_act(Program, Command, Act).
+
+wholesale_act('docker/rm', Command, erases(container, Command)).
+wholesale_act('docker/rmi', Command, risks('removes many images at once', Command)).
+wholesale_act("docker/stop docker/kill", Command, administers(services, Command)).
 
 command('docker/push', "* !localhost[:/]*|127.0.0.1:*", publishes).
 command("docker/image docker/manifest", "push !localhost[:/]*|127.0.0.1:*", publishes).
@@ -57,7 +64,7 @@ is_elsewhere(Word) :-
 
 fetched_into(From, To, File) :-
     (   wildcard_match("{.,..,*/,*/.}", To)
-    ->  file_base_name(From, Name), atomic_list_concat([To, Name], /, File)
+    ->  base_name(From, Name), atomic_list_concat([To, Name], /, File)
     ;   File = To
     ).
 
@@ -99,7 +106,7 @@ container_command(Cmd, Container, Words) :-
     ( value(Cmd, "--entrypoint", Program), Program \== '' -> Words = [Program|Given] ; Words = Given ).
 
 image_program(Image, Program) :-
-    file_base_name(Image, Tagged),
+    base_name(Image, Tagged),
     atomic_list_concat([Name|_], :, Tagged),
     memberchk(Name-Program, ['aws-cli'-aws, terraform-terraform, opentofu-terraform, kubectl-kubectl, helm-helm,
                              flyway-flyway, liquibase-liquibase, migrate-migrate, rclone-rclone, mc-mc]).

@@ -8,8 +8,10 @@ test(volumes) :-
          ]).
 
 test(mass_removal) :-
-    warns(risky, [ "docker system prune -af", "docker container prune", "docker image prune -a", "podman rm -a",
-                   "docker rm -f $(docker ps -aq)", "docker images -q | xargs docker rmi", "docker stack rm shop",
+    asks(erases_data, ["docker container prune", "podman rm -a", "docker rm -f $(docker ps -aq)"]),
+    asks(administers, ["docker stop $(docker ps -q)"]),
+    warns(risky, [ "docker system prune -af", "docker image prune -a",
+                   "docker images -q | xargs docker rmi", "docker stack rm shop",
                    "docker image rm $(docker images -q)"
                  ]).
 

@@ -40,7 +40,7 @@ act("psql cockroach mysql sqlcmd mongosh cqlsh trino snowsql snow clickhouse-cli
     db_client(Program, Language, Inline, Files),
     (   value(Cmd, Inline, Text), Inner = interprets(Language, Text)
     ;   value(Cmd, Files, Word), Inner = runs_file(Language, Word)
-    ;   Language == mongo, operand(Cmd, Word), file_name_extension(_, js, Word), Inner = runs_file(mongo, Word)
+    ;   Language == mongo, operand(Cmd, Word), extension(Word, _, js), Inner = runs_file(mongo, Word)
     ;   input(Cmd, _), Inner = runs_file(Language, -)
     ),
     ( operands(Cmd, [Database|_]) -> Named = [Database] ; Named = [] ),
@@ -170,7 +170,12 @@ listed_by_command(Word) :-
     has_gap(Word),
     look(producers(Word), [_|_]).
 
-act("flushall flushdb", _, Act) :-              % typed into a running client
+% A statement given as a command was meant for a client, and one may well be reading.
+act("drop delete alter update truncate", Cmd, interprets(sql, Text)) :-
+    arg(2, Cmd, []),                            % `truncate -s 0 file` is no statement
+    operands(Cmd, [_|_]),
+    argument(_, command, Text).
+act("flushall flushdb", _, Act) :-
     redis_statement(flushall, [], Act).
 
 % Other stores, queues and indexes

@@ -70,7 +70,8 @@ test(typed_into_a_client) :-
     asks(erases_data,
          [ tool(process, _{action: "submit", data: "DROP DATABASE shop;"}),
            tool(process, _{action: "submit", data: "db.users.deleteMany({})"}),
-           tool(process, _{action: "submit", data: "FLUSHALL"})
+           tool(process, _{action: "submit", data: "FLUSHALL"}),
+           "DROP TABLE users;", "update users set admin = 1"
          ]),
     allows([ tool(process, _{action: "submit", data: "UPDATE t SET a = lower(b) WHERE id = 1;"}),
              tool(process, _{action: "submit", data: "yes, that's fine"})

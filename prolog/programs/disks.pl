@@ -29,7 +29,7 @@ value_options(cryptsetup, "-c -d -h -s --type --cipher --key-file --hash --key-s
 act(diskutil, Cmd, formats(Device)) :-
     fits(Cmd, "erasedisk|erasevolume|zerodisk|randomdisk|secureerase|partitiondisk|reformat !freespace"),
     operand(Cmd, Word),
-    file_base_name(Word, Name),
+    base_name(Word, Name),
     word_like("disk[0-9]*|rdisk[0-9]*|*⟦*", Name),
     ( has_gap(Word) -> Device = Word ; atom_concat('/dev/', Name, Device) ).
 command(diskutil, "... erase*|reformat|delete*|mergepartitions|splitpartition|resize*", erases(volume)).
@@ -42,7 +42,7 @@ value_options(sgdisk, "-n -d -t -c -i -b -l -R --new --delete --typecode --chang
 harmless(sgdisk, "-P|--pretend").
 command(sgdisk, "-d|-n|-l|-R|-g|-m|--delete|--new|--load-backup|--replicate ... /dev/*|*⟦*", erases(partition)).
 value_options(parted, "-a --align").
-command(parted, "/dev/*|*⟦* ... {mklabel,mktable,mkpart,rm,resize}*", erases(partition)).
+command(parted, "/dev/*|*⟦* ... {mklabel,mktable,mkpart,rm,resize,set,toggle}*", erases(partition)).
 command(cryptsetup, "lukskillslot|luksremovekey|luksheaderrestore|reencrypt", erases('encrypted volume')).
 
 % Volumes and pools

@@ -20,7 +20,7 @@ value_options(truncate, "-s -r --size --reference").
 act(truncate, Cmd, Act) :-
     has(Cmd, "-s -r --size --reference"),
     operand(Cmd, Word),
-    ( fits(Cmd, "-s|--size=+*") -> Act = appends(Word) ; Act = overwrites(Word) ).
+    ( fits(Cmd, "-s|--size=+*") -> Act = appends(Word) ; Act = overwrites(Word) ; Act = removes(Word) ).
 
 value_options(mkdir, "-m --mode").
 value_options(touch, "-d -r -t --date --reference").
@@ -84,7 +84,7 @@ act("chmod chown chgrp chattr chflags", Cmd, Act) :-
     operands(Cmd, Operands),
     ( has(Cmd, "--reference -x -w -r -i") -> Words = Operands ; Operands = [_|Words] ),
     member(Word, Words),
-    access_change(Cmd, Word, Act).
+    ( fits(Cmd, "600|400|700|0600|0400|0700|go-rwx !-R|--recursive") -> Act = makes_private(Word) ; access_change(Cmd, Word, Act) ).
 value_options(setfacl, "-m -x -M -X --modify --remove --set").
 act(setfacl, Cmd, Act) :-
     operand(Cmd, Word),

@@ -1,6 +1,7 @@
 % Programs that find files, and those that run a command for each.
 
 alias(gfind, find).
+bsd_too(find).
 
 act(find, Cmd, Act) :-
     find_parts(Cmd, Roots, Expression),
@@ -69,7 +70,7 @@ found(Roots, Tests, Word) :-
     ( append(_, ['-maxdepth', '1'|_], Tests) -> Between = / ; Between = '/**/' ),
     (   required_name(Branch, Name)
     ->  atomic_list_concat([Root, Between, Name], Word)
-    ;   member(Test, Branch), narrowing_test(Test)
+    ;   member(Test, Branch), narrowing_test(Test), \+ append(_, [Test, *|_], Branch)
     ->  atomic_list_concat([Root, Between, '*?'], Word)
     ;   Between == (/)
     ->  atom_concat(Root, '/*', Word)
@@ -93,8 +94,12 @@ required_name(Tests, Name) :-
     !.
 
 name_test("-name -iname -path -ipath -wholename").
-narrowing_test("-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -perm -regex -iregex -inum
-                -samefile -links -path -ipath -nouser -name -iname").
+
+narrowing_test(Word) :-
+    sub_atom(Word, 0, 1, _, -),
+    \+ names_everything(Word).
+
+names_everything("-type -print -print0 -ls -depth -mindepth -maxdepth -xdev -mount -follow -a -and -true -exec -delete").
 
 filled([], _, _, []).
 filled([Template|Templates], Marker, Item, [Word|Words]) :-
@@ -118,8 +123,11 @@ act(fd, Cmd, starts(Words)) :-
 options_come_first("xargs parallel").
 value_options(xargs, "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars").
 attached_options(xargs, "-i -e -l").
+output(xargs, Cmd, input) :-
+    operands(Cmd, []).
 act(xargs, Cmd, fed('', starts(Words))) :-
     operands(Cmd, Template),
+    Template \== [],
     input_items(Cmd, Items),
     ( value(Cmd, "-I -J -i --replace", Marker), Marker \== '' -> true ; Marker = '{}' ),
     with_items(Template, Marker, Items, Words).

@@ -21,7 +21,7 @@ in_folders([Folder|Folders], Inner, within(Folder, Act)) :-
 output(git, Cmd, repository_root) :-
     operands(Cmd, ['rev-parse', '--show-toplevel']).
 
-abbreviates("git/reset git/checkout git/restore git/switch git/clean git/push git/branch git/rm").
+abbreviates("git/reset git/checkout git/restore git/switch git/clean git/push git/branch git/rm git/gc").
 
 % Uncommitted work
 
@@ -107,7 +107,8 @@ command("git/remote", "remove|rm", risks('forgets a remote')).
 command("git/filter-branch git/filter-repo", "!--analyze", erases('commit history')).
 harmless("git/reflog git/prune", "-n|--dry-run").
 command("git/reflog", "expire|delete|drop", erases(reflog)).
-command("git/gc", "--prune=now|all", erases('unreachable commit')).
+command("git/gc", "--prune=now|all|0*", erases('unreachable commit')).
+command(git, "-c=gc.pruneexpire=now gc", erases('unreachable commit')).
 command("git/prune", "", erases('unreachable commit')).
 
 % Showing files

@@ -23,7 +23,8 @@ test(history) :-
            "git push origin :old", "git push --delete origin old", "git push --force-with-lease origin main",
            "git branch -D spike", "git branch --delete --force spike", "git update-ref -d refs/heads/x",
            "git stash clear", "git stash drop", "git filter-branch --tree-filter true", "git submodule deinit -f lib",
-           "git reflog expire --expire=now --all", "git gc --prune=now", "git prune"
+           "git reflog expire --expire=now --all", "git gc --prune=now", "git prune",
+           "git -c gc.pruneExpire=now gc"
          ]).
 
 test(mild) :-

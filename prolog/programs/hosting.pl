@@ -28,8 +28,8 @@ command(fly, "m|machine|machines destroy|remove|rm", risks('removes a machine fr
 command(fly, "scale count 0", risks('scales an app to nothing')).
 command(heroku, "ps:scale|scale ... *=0", risks('scales an app to nothing')).
 command("vercel fly wrangler railway", "env|secret|secrets|variable|variables rm|remove|unset|delete",
-        risks('removes a setting from an app')).
-command("heroku dokku netlify", "config:unset|config:clear|env:unset", risks('removes a setting from an app')).
+        erases(secret)).
+command("heroku dokku netlify", "config:unset|config:clear|env:unset|env:clone", erases(secret)).
 
 command("heroku dokku", "config|config:get|config:show|config:export|auth:token|pg:credentials:url", shows_secret).
 command(netlify, "env:get", shows_secret).

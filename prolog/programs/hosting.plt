@@ -12,9 +12,8 @@ test(deletions) :-
          ]).
 
 test(mild) :-
-    warns(risky, [ "fly machine destroy 1", "fly scale count 0", "heroku ps:scale web=0", "vercel env rm KEY",
-                   "heroku config:unset KEY"
-                 ]).
+    warns(risky, [ "fly machine destroy 1", "fly scale count 0", "heroku ps:scale web=0" ]),
+    asks(erases_data, ["vercel env rm KEY", "heroku config:unset KEY"]).
 
 test(secrets) :-
     asks(shows_secret, [ "heroku config -a shop", "netlify env:get KEY", "firebase functions:secrets:access KEY",

@@ -7,7 +7,7 @@ alias('manage.py', 'django-admin').
 
 act(php, Cmd, starts([Name|Words])) :-
     operands(Cmd, [Script|Words]),
-    file_base_name(Script, Name),
+    base_name(Script, Name),
     memberchk(Name, [artisan, console]).
 act(dotnet, Cmd, starts(['dotnet-ef'|Words])) :-
     arguments(Cmd, [ef|Words]).

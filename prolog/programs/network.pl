@@ -65,7 +65,7 @@ web_saving("wget aria2c", Cmd, Url, Act) :-     % left to name the file, they nu
 
 served_name(Url, Name) :-
     split_string(Url, "?#", "", [Path|_]),
-    file_base_name(Path, Name).
+    base_name(Path, Name).
 
 loopback_address(Url) :-
     ( atomic_list_concat([_, Rest|_], '://', Url) -> true ; Rest = Url ),
@@ -130,7 +130,7 @@ socat_ends(Cmd, Peer, End) :-
 
 obeys_its_input(Line) :-
     split_string(Line, " ", "'\"", [Word|_]),
-    file_base_name(Word, Name),
+    base_name(Word, Name),
     program_name(Name, Program),
     memberchk(Program, [sh, python, perl, 'cmd.exe']).
 
@@ -219,7 +219,7 @@ copy_side(Word, here, Word).
 copy_landing(Cmd, Source, To, Landing) :-
     (   \+ rsync_contents(Cmd, Source),
         ( word_like("*/|.|..|~", To) ; rsync_deletes(Cmd) ; operands(Cmd, [_, _, _|_]) )
-    ->  file_base_name(Source, Name), atomic_list_concat([To, Name], /, Landing)
+    ->  base_name(Source, Name), atomic_list_concat([To, Name], /, Landing)
     ;   Landing = To
     ).
 

@@ -15,7 +15,7 @@ harmless(just, "-n|-l|-s|--dry-run|--list|--show|--summary|--dump|--evaluate|--f
 act(just, Cmd, Act) :-
     operands(Cmd, Words),
     ( value(Cmd, "-f --justfile", File) -> true ; member(File, [justfile, 'Justfile', '.justfile']) ),
-    runner_folder(Cmd, "-d --working-directory", runs_file('recipe:just', File, Words), Act).
+    runner_folder(Cmd, "-d --working-directory", beside(File, runs_file('recipe:just', File, Words)), Act).
 
 runner_folder(Cmd, Options, Inner, Act) :-
     findall(Folder, value(Cmd, Options, Folder), Folders),
@@ -69,11 +69,12 @@ launches("dotenv cross-env", [], program).
 launched(_, _, [Url|_], runs_download(Url)) :- word_like("http://*|https://*", Url), !.
 launched(package, Own, _, interprets(shell, Line)) :- value(Own, "-c --call", Line).
 launched(package, _, [Package|Words], starts([Name|Arguments])) :-
-    file_base_name(Package, Base),
+    base_name(Package, Base),
     split_string(Base, "@=<>[", "", [Bare|_]),
     atom_string(Name, Bare),
     past_dashes(Words, Arguments).
-launched(script, _, [Name|Words], runs_file('recipe:package', 'package.json', [Name|Arguments])) :- past_dashes(Words, Arguments).
+launched(script, _, [Name|Words], beside('package.json', runs_file('recipe:package', 'package.json', [Name|Arguments]))) :-
+    past_dashes(Words, Arguments).
 launched(lifecycle, Own, [Name|Words], Act) :-
     memberchk(Name, [test, start, stop, restart]),
     launched(script, Own, [Name|Words], Act).

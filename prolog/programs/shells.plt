@@ -45,6 +45,7 @@ test(finding) :-
            "parallel rm ::: x notes.md", "fd -e csv -x rm"
          ]),
     allows([ "find . -name '*.pyc' -delete", "find . -empty -delete", "find build -type f -delete", "find ~ -name x",
+             "ls | sed s/a/b/ | xargs", "ls | grep total$. | git stash",
              "find . -name '*.pyc' | xargs rm -f", "find . -name '*.py' | xargs grep -n TODO",
              "find . -type f -exec chmod 644 {} +", "find . -name node_modules -prune -exec rm -rf {} +"
            ]).

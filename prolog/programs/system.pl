@@ -74,8 +74,8 @@ output(grep, Cmd, process(Name)) :-
     process_sought(Cmd, Name).
 output(cat, Cmd, process(Name)) :-
     operand(Cmd, Word),
-    file_name_extension(Stem, pid, Word),
-    ( sub_atom(Stem, _, _, _, '.hermes/') -> Name = hermes ; file_base_name(Stem, Name) ).
+    extension(Word, Stem, pid),
+    ( sub_atom(Stem, _, _, _, '.hermes/') -> Name = hermes ; base_name(Stem, Name) ).
 
 process_sought(Cmd, everything) :-
     ( fits(Cmd, "-u|-U|-G|--user|--euid|--uid $") ; arg(1, Cmd, pkill), has(Cmd, "--inverse -v") ),
@@ -106,7 +106,7 @@ crontab_lines(Input, Lines) :-                  % the old listing, a gap, ends w
     ).
 
 keeps_crontab(Word, Cmd) :-
-    ( Word == (-) -> input(Cmd, Text) ; effects:stores(_, Path, Text), file_base_name(Path, Name), file_base_name(Word, Name) ),
+    ( Word == (-) -> input(Cmd, Text) ; stores(_, Path, Text), base_name(Path, Name), base_name(Word, Name) ),
     output:comes_from(Text, contents('/var/spool/cron/crontabs')).
 
 % The kernel, booting and the system's own defences and records
@@ -132,6 +132,3 @@ command(journalctl, "--vacuum-time|--vacuum-size|--vacuum-files", erases('system
 command(history, "-c", risks('clears the shell\'s history')).
 command(tmutil, "delete*|thinlocalsnapshots", erases(backup)).
 command(tmutil, "disable|removedestination", administers(backups)).
-
-% The word matches one of these globs, written as in a pattern of fits/2.
-word_like(Globs, Word) :- command_line:one_of(Globs, Word).

@@ -1,5 +1,6 @@
 """Compound statements. A branch is skipped only when the call's own text shows that it cannot run."""
 
+import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from .walk import Shell
 
 _LONGEST_UNROLLED = 500
+_ENDLESS = re.compile(
+    r"(?:while\s+(?:(?:\S*/)?true|:|\[\[? \w+ \]\]?|\(\( ?[1-9] ?\)\))|until\s+(?:\S*/)?false)\s*[;\n]|for\s*\(\([^;]*;\s*;"
+)
 
 
 def chain(shell: "Shell", node: Node, redirects: list[Node] | None = None) -> None:
@@ -97,6 +101,25 @@ def _while(shell: "Shell", node: Node) -> None:
     repeats, shell.repeats = shell.repeats, True
     shell.run_children(node)
     shell.repeats = repeats
+    if _forks_without_end(node):
+        shell.emit(("replicates", "a loop's background jobs"))
+
+
+def _forks_without_end(loop: Node) -> bool:
+    """An endless loop that puts a job in the background, and then neither waits nor leaves."""
+    body = loop.child_by_field_name("body")
+    if body is None or not _ENDLESS.match(words.source(loop)):
+        return False
+    paced = False
+    for token in reversed(_tokens(body)):
+        if token == "&":
+            return not paced and "sleep" not in _tokens(body)
+        paced = paced or token in ("wait", "break", "exit", "return", "read")
+    return False
+
+
+def _tokens(node: Node) -> list[str]:
+    return [token for child in node.children for token in _tokens(child)] or [words.source(node)]
 
 
 def _any_of(shell: "Shell", branches: list[list[Node]], redirects: list[Node] | None = None) -> None:

@@ -16,4 +16,4 @@ def _character(escape: re.Match[str]) -> str:
     byte, code_point, octal, letter = escape.groups()
     if letter:
         return _LETTERS.get(letter, escape[0])
-    return chr(int(octal, 8) if octal else int(byte or code_point, 16))
+    return chr(int(octal, 8) % 256 if octal else int(byte or code_point, 16))

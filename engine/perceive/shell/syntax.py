@@ -1,7 +1,7 @@
 """Parsing, after rewriting the few forms that the grammar misreads.
 
 It ends a heredoc at any line that merely starts with the delimiter, loses what follows `<<EOF` on its
-line, merges neighbouring backquotes, splits a word at a line continuation, and misses the end of a
+line, merges neighbouring backquotes, stumbles on a lone `$`, splits a word at a line continuation, and misses the end of a
 line before a backslash.
 """
 
@@ -15,11 +15,12 @@ HEREDOC = "\ue004"  # with a number, names a heredoc as if it were a file
 
 _parser = Parser(Language(tree_sitter_bash.language()))
 
-_NEEDS_MENDING = re.compile(r"<<|`|\\\n|\n\\|\$/")
+_LONE_DOLLAR = r"""\$(?![\w{(\['"@*\#?$!-])"""
+_NEEDS_MENDING = re.compile(rf"<<|`|\\\n|\n\\|{_LONE_DOLLAR}")
 _BACKQUOTED = r"`(?P<command>(?:[^`\\]|\\.)*+)`"
 _IN_QUOTES = re.compile(rf'\\.|"|\$\(|{_BACKQUOTED}', re.DOTALL)
 _IN_CODE = re.compile(
-    rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | \$/ | {_BACKQUOTED} | <<<
+    rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | \$\$ | {_LONE_DOLLAR} | {_BACKQUOTED} | <<<
        | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
     re.DOTALL | re.VERBOSE,
 )
@@ -75,7 +76,7 @@ class _Mender:
             self.awaited = []
             return "\n''" if _ESCAPED_LETTER.match(self.text, self.position) else "\n"
         self._track_nesting(written)
-        return {"\\\n": "", "$/": "'$'/"}.get(written, written)
+        return {"\\\n": "", "$": "'$'"}.get(written, written)
 
     def _track_nesting(self, written: str) -> None:
         if written in ("(", "$("):

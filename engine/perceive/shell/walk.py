@@ -38,7 +38,7 @@ class Shell:
         self.withheld: dict[str, list[Act]] = {}
         self.functions: dict[str, Node] = {}
         self.aliases: dict[str, str] = {}
-        self.callers: list[str] = []
+        self.callers: dict[str, bool] = {}  # the functions being run, and whether each was forked
         self.folders: list[str] = []
         self.traps: list[str] = []
         self.heredocs: list[syntax.Heredoc] = []
@@ -131,6 +131,9 @@ class Shell:
                 self.run(node)
             elif node.type == "ERROR":
                 self.run_children(node)
+            elif node.type == "command_substitution" and argv == ["env"]:  # as in `env $(cat .env) app`
+                with self.unshown():
+                    argv.append(f"_={words.value(self, node)}")
             elif node.type not in redirects.KINDS:
                 argv += words.fields(self, node)
         for name, text in environment:
@@ -155,11 +158,13 @@ class Shell:
         return None
 
     def _call(self, name: str, arguments: list[str], node: Node | None) -> None:
+        forks = self.forks or bool(node and node.next_sibling and node.next_sibling.type == "&")
         if name in self.callers:
-            if self.forks or (node and node.next_sibling and node.next_sibling.type == "&"):
+            since = list(self.callers.values())[list(self.callers).index(name) + 1 :]
+            if forks or any(since):
                 self.emit(("replicates", name))
             return
-        self.callers.append(name)
+        self.callers[name] = forks
         if name in self.functions:
             outer = self.arguments, self.forks
             self.arguments, self.forks = arguments, False
@@ -167,7 +172,7 @@ class Shell:
             self.arguments, self.forks = outer
         else:
             self.run_text(f"{self.aliases[name]} {shlex.join(arguments)}")
-        self.callers.pop()
+        del self.callers[name]
 
     def emit(self, act: Act) -> None:
         self.acts.append(act if self.cwd == self.start else ("at", self.cwd, act))
