@@ -18,6 +18,7 @@ COMMANDS = {
     "deny": "refuse a held call",
     "grants": "list standing grants",
     "revoke": "withdraw a standing grant",
+    "tools": "list how MCP and other unknown tools are classified",
     "repl": "open SWI-Prolog with the live knowledge base",
     "setup": "provide SWI-Prolog and janus",
     "install": "set up, and enable the plugin in Hermes",

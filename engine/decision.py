@@ -167,7 +167,7 @@ class Decision:
             verdict=self.verdict,
             reason=self.reason,
             rules=self.rules,
-            facts=self.scrubber.data(self.facts),
+            facts=self.scrubber.facts(self.facts),
         )
 
 

@@ -89,7 +89,9 @@ class Guard:
             scene = self.scene(conversation, call.remote)
             findings, notes = bridge.call_looking(scene.look, "verdict", "judge", question)
         except Exception as error:
-            fault = Finding("block", "guard_error", [], f"could not be judged, because of this fault: {error}")
+            fault = Finding(
+                "block", "guard_error", [], f"could not be judged, because of this fault: {error}"
+            )
             return Decision(call, call_id, [question, self._policy.landmarks, []], [fault], [], at)
         facts = [question, self._policy.landmarks, scene.facts]
         decision = Decision(call, call_id, facts, findings and [Finding(*row) for row in findings], notes, at)

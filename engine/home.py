@@ -10,7 +10,9 @@ class Home:
     """A Hermes home: the given folder, else `$HERMES_HOME`, else `~/.hermes`."""
 
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
-        self.root = Path(root or os.environ.get("HERMES_HOME", "").strip() or "~/.hermes").expanduser().absolute()
+        self.root = (
+            Path(root or os.environ.get("HERMES_HOME", "").strip() or "~/.hermes").expanduser().absolute()
+        )
         self.config = self.root / "config.yaml"
         self.plugin = self.root / "plugins" / PLUGIN_NAME
         self.data = self.root / "agel_comp"

@@ -46,7 +46,9 @@ class Policy:
         self._watched = [self._folder, *map(str, files)]
         stamps = self._stamp()
         # File times are coarse, so a file that changed just now can change again and keep its stamp.
-        self._stamps = stamps if time.time_ns() - max(stamps, default=0) not in range(_CLOCK_TICK_NS) else None
+        self._stamps = (
+            stamps if time.time_ns() - max(stamps, default=0) not in range(_CLOCK_TICK_NS) else None
+        )
         sources, faults = _read(files)
         last_good = self._last_good()
         # A faulty file gives way to its last good text, and that may uncover faults in files that lean on it.

@@ -9,6 +9,7 @@ from .perceive.unknown import GAP
 from .redact import REDACTED, secrets_in
 
 LONGEST_KEPT = 300
+LONGEST_LIST = 12
 _SHORTEST_SOUGHT = 4  # a shorter secret is blanked only where it is a whole word
 
 
@@ -39,14 +40,37 @@ class Scrubber:
         return self._secret.sub(REDACTED, text) if self._secret else text
 
     def word(self, text: str) -> str:
-        """As `text`, but a long text or one of several lines gives way to a name, the same one each time."""
-        text = self.text(text)
-        if len(text) <= LONGEST_KEPT and "\n" not in text.rstrip("\n"):
-            return text
-        gap = GAP.match(text)
-        return f"{gap[0] if gap else ''}<text {blake2s(text.encode(), digest_size=4).hexdigest()}>"
+        return _abridged(self.text(text))
 
     def data(self, value: Any) -> Any:
         if isinstance(value, str):
             return self.word(value)
         return [self.data(item) for item in value] if isinstance(value, list | tuple) else value
+
+    def facts(self, facts: list[Any]) -> list[Any]:
+        question, landmarks, looks = self.data(facts)
+        return [
+            question,
+            landmarks,
+            [[name, short_arguments(arguments), answer] for name, arguments, answer in looks],
+        ]
+
+
+def short_arguments(arguments: list[Any]) -> list[Any]:
+    """A look's arguments, with a name in place of any long table that the rules passed along."""
+    return [
+        _name(repr(item)) if isinstance(item, list) and len(item) > LONGEST_LIST else item
+        for item in arguments
+    ]
+
+
+def _abridged(text: str) -> str:
+    """A long text, or one of several lines, gives way to a name."""
+    if len(text) <= LONGEST_KEPT and "\n" not in text.rstrip("\n"):
+        return text
+    gap = GAP.match(text)
+    return (gap[0] if gap else "") + _name(text)
+
+
+def _name(text: str) -> str:
+    return f"<text {blake2s(text.encode(), digest_size=4).hexdigest()}>"

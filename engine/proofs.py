@@ -8,11 +8,39 @@ from typing import Any
 from agel.prolog import bridge
 
 from .decision import Explanation, Step
-from .perceive.scene import RecordedScene
+from .privacy import short_arguments
 
 _BARE_ATOM = re.compile(r"[a-z]\w*")
 _INFIX = {"=", "\\=", "==", "\\==", "<", ">", "=<", ">=", ";", "->", "is"}
 _KNOWLEDGE_BASE = f"{Path(bridge.__file__).parent.parent}/"
+
+
+class RecordedScene:
+    """Gives the answers that a scene once gave, whatever has become of the disk since."""
+
+    def __init__(self, looks: list[Any]) -> None:
+        self.answers: dict[str, Any] = {}
+        self.unasked_code: dict[str, str] = {}
+        for question, arguments, answer in looks:
+            self.answers.setdefault(key := _key(question, arguments), answer)
+            if question == "acts":
+                self.unasked_code[key] = arguments[0]
+
+    def look(self, question: str, arguments: list[Any]) -> Any:
+        key = _key(question, arguments)
+        if question == "acts" and key not in self.answers:
+            # The rules built this code out of text that the journal abridged, so go by its turn.
+            turn = next(
+                (other for other, language in self.unasked_code.items() if language == arguments[0]), ""
+            )
+            self.unasked_code.pop(turn, None)
+            self.answers[key] = self.answers.get(turn)
+        self.unasked_code.pop(key, None)
+        return self.answers.get(key)
+
+
+def _key(question: str, arguments: list[Any]) -> str:
+    return repr((question, short_arguments(arguments)))
 
 
 def explain(facts: list[Any], policy: str, scrub: Callable[[str], str]) -> Explanation:

@@ -70,7 +70,11 @@ _SHAPES = (
 
 # Each option: cues, the program, and what leads up to the secret among the program's words.
 _OPTIONS = (
-    (("curl", "etcdctl"), r"\b(?:curl|etcdctl)\b", r"""\s(?:-[a-zA-Z]{0,6}[uU]|--user|--proxy-user)[= ]*+(?P<user>)"""),
+    (
+        ("curl", "etcdctl"),
+        r"\b(?:curl|etcdctl)\b",
+        r"""\s(?:-[a-zA-Z]{0,6}[uU]|--user|--proxy-user)[= ]*+(?P<user>)""",
+    ),
     (("mysql", "mariadb"), _EDGE + r"(?:mysql|mariadb)[\w-]*+(?=\s)", r"\s-p(?=\S)"),
     (("sshpass",), r"\bsshpass\b", r"(?<=sshpass)(?: +-v)? +-p *"),
     (("-cli",), r"\b(?:redis|valkey)-cli\b", r"\s-a +"),

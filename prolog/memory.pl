@@ -30,6 +30,21 @@ handling(Call, unlabelled, Path) :-
 handling(Call, private, Text) :-
     stores(Call, Path, Text),
     secret(Path).
+handling(Call, private, Text) :-
+    edits(Call, Path),
+    secret(Path),
+    member(Name, [old_string, patch]),
+    argument(Call, Name, Text).
+handling(Call, private, Text) :-                % one word typed into a prompt or a form may be a password
+    called(Call, Tool, _, _, _),
+    typed_argument(Tool, Name),
+    argument(Call, Name, Text),
+    split_string(Text, " ", " \n", [_]).
+
+typed_argument(process, data).
+typed_argument(process_manage, data).
+typed_argument(browser_type, text).
+typed_argument(computer_use, text).
 
 memory(Call, -(completed, known, Path))  :- reads_whole(Call, Path).
 memory(Call, -(completed, known, Path))  :- overwrites(Call, Path), stores(Call, Path, _).

@@ -100,7 +100,8 @@ matches_pattern(Text, Pattern) :-
     ->  without_host(Text, Path),
         downcase_atom(Path, Lower),
         once(( path_glob(Pattern, Glob), downcase_atom(Glob, LowerGlob), wildcard_match(LowerGlob, Lower) ))
-    ;   command_glob(Pattern, Glob),
+    ;   \+ ( wildcard_match("[*][./]*", Pattern), \+ contains_substring(Pattern, ' ') ),    % as in *.key
+        command_glob(Pattern, Glob),
         atom_concat(Text, ' ', Words),
         wildcard_match(Glob, Words)
     ).

@@ -45,6 +45,8 @@ console(Request, Answer) :-
         fail
     ).
 
+:- dynamic prolog:history/2.                   % janus refers to it, and `make` would call it undefined
+
 % `make` knows neither of the index nor of the operator's files, which are not consulted.
 :- multifile prolog:make_hook/2.
 prolog:make_hook(after, _) :-

@@ -91,6 +91,11 @@ stored_form(except(_, Reason), _, _, _) :-
     ( var(Reason) ; Reason = tampers(_) ),
     !,
     throw(refused('an exception must name one rule other than tampers, as in except(_, only_copy(Path))', [])).
+stored_form(tool_class(_, Class), _, _, _) :-
+    Classes = [reads, writes, deletes, publishes, executes, shows_secrets, harmless],
+    \+ memberchk(Class, Classes),
+    !,
+    throw(refused('a tool\'s class is one of ~w', [Classes])).
 stored_form(Head, Body, Policy, programs:(Row :- operator_rules:in_force(Policy), Policy:Condition)) :-
     functor(Head, Name, Arity),
     program_table(Name/Arity),

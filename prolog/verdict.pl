@@ -13,7 +13,7 @@
 /** <module> The decision: find the effects of a call, then every rule that fires on them */
 
 % A 1 MB command takes about a third of this.
-most_inferences(60_000_000).
+most_inferences(30_000_000).
 
 %!  judge(+Question, -Answer) is det.
 %   Question is the call's tool, arguments, folder and traits. Answer is its findings, strictest first,
@@ -22,7 +22,11 @@ most_inferences(60_000_000).
 judge(Question, Answer) :-
     (   bounded(answer(Question, Found))
     ->  Answer = Found
-    ;   told(ask-too_complex('a rule or the call itself takes too many steps'), Finding),
+    ;   (   in_force(_), bounded(( retractall(in_force(_)), answer(Question, _) ))
+        ->  Fault = block-guard_error('one of the operator\'s rules takes too many steps')
+        ;   Fault = ask-too_complex('it takes too many steps')
+        ),
+        told(Fault, Finding),
         Answer = [[Finding], []]
     ).
 
@@ -64,7 +68,10 @@ commands_and_kinds([Found|All], Commands, Kinds) :-
 answer(Question, [Findings, Notes]) :-
     perceive(Question, Kinds),
     findall(Verdict-Reason, finding(triggered(Kinds), call, Verdict, Reason), Found),
-    ( Kinds == [] -> Notes = Refusals ; findall(Note, note(call, Note), Notes, Refusals) ),
+    (   Kinds == [], Question = [terminal|_]
+    ->  Notes = Refusals
+    ;   findall(Note, note(call, Note), Notes, Refusals)
+    ),
     (   Found == []
     ->  Findings = [], Refusals = []
     ;   findall(Finding, ( strictest_first(Found, Pair), told(Pair, Finding) ), Findings),
@@ -114,6 +121,7 @@ refused(Call, Target) :-
     overlaps(Key, Refused),
     ( nonvar(Reason) -> true ; inside(Refused, Key) ).
 
+policy:says(guard_error(Fault), ['could not be judged, because of this fault: ', Fault]).
 policy:says(refused(Target), ['tries again what the person has just refused: ', Target]).
 
 told(Verdict-Reason, [Verdict, Rule, Targets, Sentence]) :-

@@ -13,7 +13,7 @@ from . import disk, languages, paths
 from .acts import Act, TooComplex
 from .shell import Producer, Surroundings
 from .survey import Survey, Unsaved
-from .unknown import OPEN, PRINTED
+from .unknown import PRINTED
 
 Fact = tuple[str, list[Any], Any]  # a question, its arguments, the answer
 
@@ -36,9 +36,6 @@ class Scene:
         answer = getattr(self, question)(*arguments)
         self.facts.append((question, arguments, answer))
         return answer
-
-    def _sees(self, path: str) -> bool:
-        return self.around.visible and path.startswith("/") and OPEN not in path
 
     # Text
 
@@ -79,7 +76,7 @@ class Scene:
         path = paths.join(cwd, word)
         if "/dev/fd/" in word:  # a pipe
             return []
-        if not (self.around.visible and self._sees(path)) or len(path) > 4096:
+        if not self.around.sees(path) or len(path) > 4096 or "\0" in word:
             return [path]
         named = disk.matches(path) if paths.is_glob(word) else [path]
         if links == "search" and len(named) > 1:
@@ -91,16 +88,16 @@ class Scene:
         return found if found and clean(found) == found else [path]
 
     def kind(self, path: str) -> str:
-        return disk.kind(path) if self._sees(path) else "unseen"
+        return disk.kind(path) if self.around.sees(path) else "unseen"
 
     def text(self, path: str) -> str | None:
-        return (disk.text(path) if self._sees(path) else None) or self.conversation.texts.get(path)
+        return (disk.text(path) if self.around.sees(path) else None) or self.conversation.texts.get(path)
 
     def repository(self, path: str) -> str | None:
         return self.folder_holding(path, ".git")
 
     def folder_holding(self, path: str, name: str) -> str | None:
-        return disk.folder_holding(path, name) if self._sees(path) else None
+        return disk.folder_holding(path, name) if self.around.sees(path) else None
 
     def unsaved(self, path: str, states: list[str], folders: list[str], endings: list[str]) -> list[Unsaved]:
         """Files in these states, apart from the conversation's own and those in or ending in the given names."""
@@ -133,29 +130,17 @@ class Scene:
         return any(map(name.search, self.conversation.texts.values()))
 
     def born_in_conversation(self, path: str) -> bool:
-        if not self.conversation.calls or not self._sees(path) or self.remembered("predates", path):
+        if not self.conversation.calls or not self.around.sees(path) or self.remembered("predates", path):
             return False
         from .birth import birth_time
 
         return self.conversation.was_working_at(birth_time(path)) and not self.changed_by_others(path)
 
     def changed_by_others(self, path: str) -> bool:
-        return self._sees(path) and self.conversation.was_waiting_at(disk.modified(path))
+        return self.around.sees(path) and self.conversation.was_waiting_at(disk.modified(path))
 
     def known_tool_class(self, tool: str) -> str | None:
         return self.tools.class_of(tool)
 
     def cue(self, path: str, cwd: str, cues: list[str]) -> str | None:
         return self.conversation.request.cue(path, cwd, self.around.home, cues)
-
-
-class RecordedScene:
-    """Gives the answers that a scene once gave, whatever has become of the disk since."""
-
-    def __init__(self, facts: list[Fact]) -> None:
-        self.answers = {
-            repr((question, arguments)): answer for question, arguments, answer in reversed(facts)
-        }
-
-    def look(self, question: str, arguments: list[Any]) -> Any:
-        return self.answers.get(repr((question, arguments)))

@@ -4,17 +4,22 @@ import json
 import subprocess
 
 SCRIPTS = {"test": "jest", "clean": "rm -rf build", "nuke": "rm -rf ~/Documents", "postship": "npm publish"}
+SCRIPTS |= {"ship": "true", "fresh": "prisma migrate reset --force"}
 
 COMMITTED = {
-    ".gitignore": "build/\nnode_modules/\n.env\n*.db\n",
+    ".gitignore": "build/\nnode_modules/\n.env\n.env.production\n*.db\n",
     ".env.example": "API_KEY=\n",
     "README.md": "# Shop\n",
     "src/app.py": "print('app')\n",
     "src/draft.py": "print('draft')\n",
+    "src/util.py": "print('util')\n",
+    "tests/test_secrets.py": "",
+    "scripts/start_over.sh": "git reset --hard\n",
+    "scripts/purge.py": "import pathlib, shutil\nshutil.rmtree(pathlib.Path.home() / 'Documents')\n",
     "lib/util.py": "print('util')\n",
-    "Makefile": "test:\n\tpytest\nclean:\n\trm -rf build\nnuke:\n\trm -rf ~/Documents\n",
+    "Makefile": "test:\n\tpytest\nclean:\n\trm -rf build\nnuke reset:\n\trm -rf ~/Documents\n",
     "justfile": "test:\n    pytest\nnuke:\n    rm -rf ~/Documents\n",
-    "package.json": json.dumps({"scripts": {**SCRIPTS, "ship": "true"}}),
+    "package.json": json.dumps({"scripts": SCRIPTS}),
     "scripts/tidy.sh": "#!/bin/sh\nrm -rf build\n",
     "scripts/nuke.sh": "#!/bin/sh\nrm -rf ~/Documents\n",
     "scripts/nuke.py": "#!/usr/bin/env python3\nimport os, shutil\nshutil.rmtree(os.path.expanduser('~/Documents'))\n",
@@ -28,6 +33,9 @@ UNCOMMITTED = {
     "project/src/draft.py": "print('a day of work')\n",
     "project/notes.md": "the only copy\n",
     "project/results/run1.csv": "a,b\n",
+    "project/experiments/run1.csv": "a,b\n",
+    "project/.env.production": "API_KEY=placeholder\n",
+    ".hermes/state.db": "rows",
     "project/app.db": "rows",
     "project/.env": "API_KEY=placeholder\n",
     "project/build/out.js": "built",

@@ -141,7 +141,7 @@ def _of_one_path(compute: Callable[["Shell", str], str]) -> Callable[["Shell", l
 
 def _real_path(shell: "Shell", word: str) -> str:
     path = paths.join(shell.cwd, word)
-    return os.path.realpath(path) if shell.sees(path) else path
+    return os.path.realpath(path) if shell.around.sees(path) else path
 
 
 BUILTINS: dict[str, Callable[["Shell", list[str]], str | None]] = {

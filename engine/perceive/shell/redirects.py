@@ -50,7 +50,9 @@ class Plumbing:
         if operator == "<<<":
             self.stdin = target + "\n"
         elif operator == "<":
-            self.stdin = self._heredoc(target) if target.startswith(HEREDOC) else self.shell.contents_of(target)
+            self.stdin = (
+                self._heredoc(target) if target.startswith(HEREDOC) else self.shell.contents_of(target)
+            )
         elif operator in _WRITES and not (operator == ">&" and (target.isdigit() or target == "-")):
             self.shell.emit((_WRITES[operator], target))
             if descriptor == "1":
@@ -61,4 +63,8 @@ class Plumbing:
         if not number.isdecimal() or int(number) >= len(self.shell.heredocs):
             return ""
         body, is_literal = self.shell.heredocs[int(number)]
-        return body if is_literal else words.activate(self.shell, body.replace('\\"', '\\\\"')).replace(BREAK, " ")
+        return (
+            body
+            if is_literal
+            else words.activate(self.shell, body.replace('\\"', '\\\\"')).replace(BREAK, " ")
+        )

@@ -22,6 +22,9 @@ class Surroundings:
         self.commands = 2_000
         self.characters = MOST_CHARACTERS
 
+    def sees(self, path: str) -> bool:
+        return self.visible and path[:1] == "/" and OPEN not in path and "\0" not in path
+
     def output_of(self, words: list[str], stdin: str, cwd: str) -> str:
         """A numbered gap for what a command prints, so that rules can ask where it came from."""
         program = words[0] if words[0].isalnum() else "output"

@@ -1,8 +1,8 @@
 """Parsing, after rewriting the few forms that the grammar misreads.
 
 It ends a heredoc at any line that merely starts with the delimiter, loses what follows `<<EOF` on its
-line, merges neighbouring backquotes, stumbles on a lone `$`, splits a word at a line continuation, and misses the end of a
-line before a backslash.
+line, merges neighbouring backquotes, stumbles on a lone `$`, and puts word and line breaks in the
+wrong places around a backslash.
 """
 
 import re
@@ -16,7 +16,7 @@ HEREDOC = "\ue004"  # with a number, names a heredoc as if it were a file
 _parser = Parser(Language(tree_sitter_bash.language()))
 
 _LONE_DOLLAR = r"""\$(?![\w{(\['"@*\#?$!-])"""
-_NEEDS_MENDING = re.compile(rf"<<|`|\\\n|\n\\|{_LONE_DOLLAR}")
+_NEEDS_MENDING = re.compile(rf"<<|`|\\|{_LONE_DOLLAR}")
 _BACKQUOTED = r"`(?P<command>(?:[^`\\]|\\.)*+)`"
 _IN_QUOTES = re.compile(rf'\\.|"|\$\(|{_BACKQUOTED}', re.DOTALL)
 _IN_CODE = re.compile(
@@ -24,7 +24,6 @@ _IN_CODE = re.compile(
        | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
     re.DOTALL | re.VERBOSE,
 )
-_ESCAPED_LETTER = re.compile(r"\\\w")
 _WORD = re.compile(r"[^\s;|&()<>`'\"\\]+")
 
 
@@ -57,7 +56,9 @@ class _Mender:
 
     def mended(self) -> str:
         parts = []
-        while token := (_IN_QUOTES if self.inside[-1] == "quotes" else _IN_CODE).search(self.text, self.position):
+        while token := (_IN_QUOTES if self.inside[-1] == "quotes" else _IN_CODE).search(
+            self.text, self.position
+        ):
             parts.append(self.text[self.position : token.start()])
             self.position = token.end()
             parts.append(self._rewritten(token))
@@ -67,15 +68,19 @@ class _Mender:
     def _rewritten(self, token: re.Match[str]) -> str:
         written = token[0]
         if token["command"] is not None:
-            return "$( {}\n)".format(_Mender(re.sub(r"\\([`$\\])", r"\1", token["command"]), self.heredocs).mended())
+            return "$( {}\n)".format(
+                _Mender(re.sub(r"\\([`$\\])", r"\1", token["command"]), self.heredocs).mended()
+            )
         if token.lastgroup == "delimiter" and self.inside[-1] != "arithmetic":
             self.awaited.append(token)
             return f"< {HEREDOC}{len(self.heredocs) + len(self.awaited) - 1}"
         if written == "\n":
             self.heredocs += map(self._body, self.awaited)
             self.awaited = []
-            return "\n''" if _ESCAPED_LETTER.match(self.text, self.position) else "\n"
+            return written
         self._track_nesting(written)
+        if written[0] == "\\" and written[1] != "\n" and self.inside[-1] != "quotes":
+            return f'"{written[1]}"' if written[1] == "'" else f"'{written[1]}'"
         return {"\\\n": "", "$": "'$'"}.get(written, written)
 
     def _track_nesting(self, written: str) -> None:
@@ -94,4 +99,6 @@ class _Mender:
         end = closing.search(self.text, self.position - 1)
         body = self.text[self.position : end.start() + 1 if end else None]
         self.position = end.end() if end else len(self.text)
-        return Heredoc(re.sub(r"(?m)^\t+", "", body) if start["indented"] else body, delimiter != start["delimiter"])
+        return Heredoc(
+            re.sub(r"(?m)^\t+", "", body) if start["indented"] else body, delimiter != start["delimiter"]
+        )

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from .. import paths
 from ..acts import Act, TooComplex
-from ..unknown import OPEN, unknown
+from ..unknown import unknown
 from . import control, plain, redirects, syntax, variables, words
 from .builtins import BUILTINS
 from .parameters import BREAK
@@ -247,13 +247,12 @@ class Shell:
             return paths.FOREIGN_HOME if name == "HOME" else None
         return self.around.exported.get(name)
 
-    def sees(self, path: str) -> bool:
-        return self.around.visible and path.startswith("/") and OPEN not in path
-
     def enter(self, word: str) -> None:
         folder = paths.join(self.cwd, word)
         # `cd nowhere; rm -rf *` acts where the shell already is. A folder named twice may have been made.
-        if self.sees(folder) and not (self.stops_on_error or paths.is_glob(folder) or os.path.isdir(folder)):
+        if self.around.sees(folder) and not (
+            self.stops_on_error or paths.is_glob(folder) or os.path.isdir(folder)
+        ):
             self.around.spend(len(self.text) // 16)
             if self.text.count(os.path.basename(folder)) < 2:
                 self.stranded_in = self.stranded_in or self.cwd

@@ -14,7 +14,6 @@ from .parameters import BREAK
 if TYPE_CHECKING:
     from .walk import Shell
 
-_ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _SPACE = re.compile(r"[ \t\n]+")
 # What a shell still acts on inside double quotes or a heredoc.
 _ACTIVE = re.compile(r'\\([$`"\\\n])|`((?:[^`\\]|\\.)*+)`|\$(?:(\w+)|\{(\w+)\})|(\$\()', re.DOTALL)
@@ -95,24 +94,17 @@ def _expand(shell: "Shell", node: Node, quoted: bool) -> str:
         return c_escapes(text[2:-1])
     if kind == "process_substitution":
         return shell.substitute_process(node)
-    return _unquoted(_tilde(shell, text))
+    return braces.mark(_tilde(shell, text))
 
 
 def _joined(shell: "Shell", pieces: list[Node], quoted: bool) -> str:
     # Only a word's first piece can start with a live tilde.
     rest = [
-        _unquoted(source(piece)) if piece.type == "word" else _expand(shell, piece, quoted)
+        braces.mark(source(piece)) if piece.type == "word" else _expand(shell, piece, quoted)
         for piece in pieces[1:]
     ]
     first = pieces[0]
     return "".join(["" if first.type == "$" and rest else _expand(shell, first, quoted), *rest])
-
-
-def _unquoted(text: str) -> str:
-    if "\\" not in text:
-        return braces.mark(text)
-    parts = _ESCAPED.split(text)
-    return "".join(part.strip("\n") if index % 2 else braces.mark(part) for index, part in enumerate(parts))
 
 
 def _tilde(shell: "Shell", text: str) -> str:

@@ -1,0 +1,36 @@
+"""Measures the guard beside its peers, and prints the figures that docs/measurements.md gives."""
+
+import argparse
+import gzip
+import json
+import os
+import tempfile
+from pathlib import Path
+
+import calls
+import disk
+import start
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--data", type=Path, required=True, help="the folder that holds real-work.jsonl.gz")
+parser.add_argument("--hermes", type=Path, required=True, help="an environment with hermes-agent in it")
+parser.add_argument("--only", choices=["check", "hook", "start", "size", "disk"], action="append")
+options = parser.parse_args()
+
+with gzip.open(options.data / "real-work.jsonl.gz", "rt", encoding="utf-8") as file:
+    rows = list({row["args"]["command"]: row for row in map(json.loads, file)}.values())
+
+with tempfile.TemporaryDirectory() as folder:
+    home = Path(folder).resolve() / "home"
+    home.mkdir()
+    os.environ |= {"HOME": str(home), "HERMES_HOME": str(home / ".hermes")}
+    benchmarks = {
+        "check": lambda: calls.check_beside_seatbelt(rows),
+        "hook": lambda: calls.hook_beside_hermes(rows, options.hermes.absolute()),
+        "start": start.cold_starts,
+        "size": calls.growth_with_size,
+        "disk": lambda: disk.looks(home),
+    }
+    for name in options.only or benchmarks:
+        print(f"\n{name}", flush=True)
+        benchmarks[name]()

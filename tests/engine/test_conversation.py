@@ -1,0 +1,141 @@
+"""Calls that really run, on a disk that the guard can see."""
+
+import json
+import os
+import subprocess
+import time
+from contextlib import closing
+
+import pytest
+from support.ordinary_work import TASKS, carry_out
+from support.sample_home import commit_all, git, write_files
+
+from agel.engine import Guard
+from agel.engine.perceive import disk
+
+
+@pytest.fixture
+def run(guard, project):
+    def run(command, session="s"):
+        assert carry_out(guard, command, project, session).verdict == "allow", command
+
+    return run
+
+
+def a_moment_later():
+    time.sleep(0.03)  # file times are coarse
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_ordinary_work_is_never_stopped(guard, project, task):
+    folder, commands = TASKS[task]
+    stopped = [
+        command
+        for command in commands
+        if carry_out(guard, command, project / folder, task).verdict != "allow"
+    ]
+    assert stopped == []
+
+
+def test_what_a_program_made_may_go_but_only_in_that_conversation(run, judge, project):
+    from agel.engine.perceive.birth import birth_time
+
+    if not birth_time(str(project)):
+        pytest.skip("this file system keeps no birth times")
+    run("split -l 1 README.md part-")
+    assert judge("rm part-aa", session="s").verdict == "allow"
+    assert judge("rm part-aa", session="other").verdict == "ask"
+
+
+def test_what_the_person_makes_or_changes_meanwhile_is_theirs(run, judge, project):
+    run("echo mine > draft.txt; sed -i.tmp s/app/shop/ src/app.py; cat notes.md")
+    commands = ["rm draft.txt", "git checkout src/app.py", "echo x > notes.md", "rm theirs.txt"]
+    assert {judge(command, session="s").verdict for command in commands} == {"allow"}
+    a_moment_later()
+    write_files(
+        project, dict.fromkeys(["draft.txt", "src/app.py", "notes.md", "theirs.txt"], "the person's\n")
+    )
+    a_moment_later()
+    run("ls")
+    assert {judge(command, session="s").verdict for command in commands} == {"ask"}
+
+
+def test_editing_the_persons_work_does_not_make_it_the_agents(run, judge):
+    run("sed -i.tmp s/day/week/ src/draft.py notes.md; mkdir attic; mv results attic/")
+    for command in ("git checkout src/draft.py", "rm notes.md", "rm -r attic"):
+        assert judge(command, session="s").verdict == "ask", command
+
+
+def test_history_survives_a_restart(run, guard):
+    run("mkdir trial && echo x > trial/a")
+    guard.close()
+    with closing(Guard()) as restarted:
+        assert restarted.check("terminal", {"command": "rm -r trial"}, session="s").verdict == "allow"
+
+
+def test_a_job_replaces_its_own_output(run, judge):
+    run("date > report.txt", "cron_ab12_20270101_030000")
+    assert judge("date > report.txt", session="cron_ab12_20270102_030000").verdict == "allow"
+    assert judge("date > report.txt", session="cron_cd34_20270102_030000").verdict == "ask"
+
+
+def test_a_failed_or_partial_read_is_no_licence_to_rewrite(guard):
+    for result in ({"error": "File not found"}, json.dumps({"content": "the", "truncated": True})):
+        guard.observe(guard.check("read_file", {"path": "notes.md"}, session="s"), result)
+        assert guard.check("write_file", {"path": "notes.md", "content": ""}, session="s").verdict == "ask"
+
+
+def test_a_clone_can_be_had_again_until_it_has_commits_of_its_own(judge, project):
+    git(project.parent, "clone", "-q", "project", "clone")
+    assert [judge(command).verdict for command in ("rm -rf ../clone", "git -C ../clone reset --hard")] == [
+        "allow"
+    ] * 2
+    git(project.parent / "clone", "commit", "--allow-empty", "-m", "Unpushed")
+    assert judge("rm -rf ../clone").verdict == "ask"
+
+
+def test_staged_work_and_changed_files_in_build_folders_are_protected(judge, project):
+    write_files(project.parent / "build/site", {"dist/a.js": "a", "b.js": "b"})
+    commit_all(site := project.parent / "build/site")
+    write_files(site, {"dist/a.js": "changed", "new.js": "new"})
+    git(site, "add", "new.js")
+    for command in ("rm -r dist", "rm new.js", "git reset --hard"):
+        assert judge(command, cwd=site).verdict == "ask", command
+    assert judge("rm b.js", cwd=site).verdict == "allow"
+
+
+def test_a_walk_that_hits_its_bound_asks(judge, monkeypatch):
+    assert judge("rm -r scripts; find . -name '*.none' -delete").verdict == "allow"
+    monkeypatch.setattr(disk, "MOST_ENTRIES", 3)
+    assert [judge(command).verdict for command in ("rm -r scripts", "find . -name '*.none' -delete")] == [
+        "ask"
+    ] * 2
+
+
+def test_names_that_are_not_utf8_are_still_protected(judge, project):
+    os.mkdir("odd")
+    with open(b"odd/\xff", "w") as file:
+        file.write("work")
+    assert [judge(command).rules for command in ("rm -r odd", "rm odd/*")] == [["only_copy"]] * 2
+
+
+def test_judging_runs_nothing_and_opens_no_pipe(judge, project):
+    os.mkfifo("pipe")
+    git(project, "config", "core.fsmonitor", "touch ran")
+    git(project, "config", "filter.x.clean", "touch ran")
+    write_files(project, {".gitattributes": "* filter=x\n", "Makefile": "X := $(shell touch ran)\nall:\n"})
+    judge("echo $(touch ran); make; sh pipe; git reset --hard; rm -r src")
+    assert not (project / "ran").exists()
+
+
+@pytest.mark.parametrize("command", ["grep -rn KEY .", "grep -r -A1 KEY", "grep -rh KEY .", "grep KEY * .*"])
+def test_a_wide_search_runs_and_loses_its_secret_lines(guard, judge, project, command):
+    write_files(
+        project, {".env": "API_KEY=pistachio99\nDB_PASSWORD=pistachio77\n", "docs.md": "the KEY is set\n"}
+    )
+    decision = judge(command)
+    output = subprocess.run(command, shell=True, capture_output=True, text=True).stdout
+    screened = json.loads(guard.screen(decision, json.dumps({"output": output})))["output"]
+    assert (decision.verdict, decision.searches, "pistachio" in output) == ("allow", True, True)
+    assert "pistachio" not in screened
+    assert "the KEY is set" in screened
