@@ -1,5 +1,6 @@
 """A call, and what the guard made of it."""
 
+import marshal
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -98,6 +99,9 @@ class Decision:
         if findings:
             self.verdict = findings[0].verdict
 
+    def grant(self) -> None:
+        self.verdict, self.granted = "allow", True
+
     def __repr__(self) -> str:
         return f"<Decision {self.verdict}: {self.reason}>"
 
@@ -150,6 +154,12 @@ class Decision:
     def hide_secrets(self, text: str) -> str:
         return self.scrubber.text(clean(text)) if text else text
 
+    def packed(self) -> "Packed":
+        question, landmarks, looks = self.facts
+        findings = self.findings and [tuple(finding) for finding in self.findings]
+        parts = self.call.session, self.call_id, question, looks, findings, self.notes, self.at, self.granted
+        return Packed(marshal.dumps(parts, 2), landmarks)
+
     def record(self) -> Record:
         tool, arguments, cwd, _ = self.facts[0]
         shown = [
@@ -169,6 +179,26 @@ class Decision:
             rules=self.rules,
             facts=self.scrubber.facts(self.facts),
         )
+
+
+class Packed:
+    """A decision that waits to be journalled. As bytes, a long queue costs the garbage collector nothing."""
+
+    __slots__ = ("_bytes", "_landmarks")
+    key = None
+
+    def __init__(self, packed: bytes, landmarks: Any) -> None:
+        self._bytes = packed
+        self._landmarks = landmarks
+
+    def record(self) -> Record:
+        session, call_id, question, looks, findings, notes, at, granted = marshal.loads(self._bytes)
+        call = Call(question[0], {}, question[2], session, "remote" in question[3])
+        facts = [question, self._landmarks, looks]
+        decision = Decision(call, call_id, facts, [Finding(*finding) for finding in findings], notes, at)
+        if granted:
+            decision.grant()
+        return decision.record()
 
 
 def _cut(text: str, longest: int) -> str:

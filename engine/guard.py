@@ -72,11 +72,11 @@ class Guard:
         with bridge.lock:
             decision = self._judge(call, call_id or next(self._call_ids), hints)
             if decision.verdict == "ask" and self.journal.granted(decision.key):
-                decision.verdict, decision.granted = "allow", True
+                decision.grant()
             if self._writes and decision.verdict in STOPPING:
                 decision.id = self.journal.now(decision, self.explain(decision))
             elif self._writes:
-                self.journal.later(decision)
+                self.journal.later(decision.packed())
         return decision
 
     def _judge(self, call: Call, call_id: str, hints: dict[str, Any] | None) -> Decision:

@@ -10,6 +10,7 @@ from .redact import REDACTED, secrets_in
 
 LONGEST_KEPT = 300
 LONGEST_LIST = 12
+MOST_LOOKS = 2_000
 _SHORTEST_SOUGHT = 4  # a shorter secret is blanked only where it is a whole word
 
 
@@ -48,7 +49,7 @@ class Scrubber:
         return [self.data(item) for item in value] if isinstance(value, list | tuple) else value
 
     def facts(self, facts: list[Any]) -> list[Any]:
-        question, landmarks, looks = self.data(facts)
+        question, landmarks, looks = self.data([*facts[:2], facts[2][:MOST_LOOKS]])
         return [
             question,
             landmarks,

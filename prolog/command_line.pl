@@ -14,21 +14,22 @@ program differs. Option names are given in strings: "-r -R --recursive".
 %!  parse_command(+Program, +Arguments, +Input, -Cmd) is det.
 
 parse_command(Program, Arguments, Input, cmd(Program, Options, Operands, Arguments, Input)) :-
-    parse(Arguments, Program, Options, Operands).
+    ( programs:options_come_first(Program) -> Order = first ; Order = any ),
+    parse(Arguments, Program, Order, Options, Operands).
 
-parse([], _, [], []).
-parse([Word|Words], Program, Options, Operands) :-
+parse([], _, _, [], []).
+parse([Word|Words], Program, Order, Options, Operands) :-
     (   string_code(1, Word, 0'-),
         Word \== (-)
     ->  (   Word == --
         ->  Options = [], Operands = Words
         ;   option(Word, Program, Words, Later, Options, More),
-            parse(Later, Program, More, Operands)
+            parse(Later, Program, Order, More, Operands)
         )
-    ;   programs:options_come_first(Program)
+    ;   Order == first
     ->  Options = [], Operands = [Word|Words]
     ;   Operands = [Word|More],
-        parse(Words, Program, Options, More)
+        parse(Words, Program, Order, Options, More)
     ).
 
 option(Word, Program, Words, Later, Options, More) :-

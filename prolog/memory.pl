@@ -24,7 +24,8 @@ note(Call, Note) :-
     memory(Call, Note).
 
 handling(Call, searches, Folder) :-
-    searches(Call, _, Folder, _).
+    searches(Call, Path, Folder, _),
+    \+ plain_source(Path).
 handling(Call, unlabelled, Path) :-
     searches(Call, Path, _, unlabelled).
 handling(Call, private, Text) :-

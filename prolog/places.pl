@@ -149,8 +149,9 @@ scratch(Path) :-
 %   Tools make it again. Folders above the project do not count: a project may well live in `~/build`.
 
 build_output(Path, _) :-
-    build_ending(Ending),
-    sub_atom(Path, _, _, 0, Ending).
+    base_name(Path, Name),
+    extension(Name, _, Extension),
+    ( build_extension(Extension) ; build_file(Name) ; sub_atom(Name, _, 1, 0, ~) ).
 build_output(Path, Project) :-
     (   inside(Path, Project)
     ->  atom_concat(Project, Below, Path)
@@ -170,9 +171,17 @@ build_folder("node_modules bower_components __pycache__ .venv venv .tox .nox .eg
               .zig-cache DerivedData Pods CMakeFiles cmake-build-debug cmake-build-release .doctrees
               test-results playwright-report storybook-static").
 
-build_ending(".pyc .pyo .o .obj .class .so .a .beam .elc .gcda .gcno .aux .tsbuildinfo .egg-info .egg-info/ .whl
-              .log .tmp .temp .pid .swp .swo .orig .rej ~ /.DS_Store /Thumbs.db /.coverage /coverage.xml /nohup.out
-              /a.out /CMakeCache.txt /.eslintcache /package-lock.json /yarn.lock /pnpm-lock.yaml .lock").
+build_extension("pyc pyo o obj class so a beam elc gcda gcno aux tsbuildinfo egg-info whl log tmp temp pid swp swo
+                 orig rej lock").
+
+build_file(".DS_Store Thumbs.db .coverage coverage.xml nohup.out a.out CMakeCache.txt .eslintcache package-lock.json
+            pnpm-lock.yaml").
+
+%!  build_ending(-Ending) is nondet.
+%   How the path of a file of build output may end.
+
+build_ending(Ending) :- build_extension(Extension), atom_concat('.', Extension, Ending).
+build_ending(Ending) :- build_file(Name), atom_concat(/, Name, Ending).
 
 %!  guard_file(+Path) is semidet.
 

@@ -30,7 +30,7 @@ explanation(Question, [Effects, Proofs, Nearest]) :-
     perceive(Question, _),
     findall(Data, ( fact_of(Effect, Fact), effects:Fact, data(Effect, Data) ), AllEffects),
     first(50, AllEffects, Effects),
-    findall(Verdict-Reason, finding(call, Verdict, Reason), Found),
+    findall(Verdict-Reason, first_finding(Verdict, Reason), Found),
     findall(Pair, strictest_first(Found, Pair), Findings),
     one_for_each_rule(Findings, Distinct),
     most_proofs(Most),
@@ -40,6 +40,15 @@ explanation(Question, [Effects, Proofs, Nearest]) :-
     ->  step_data(Miss, MissData), Nearest = [MissData]
     ;   Nearest = []
     ).
+
+% One finding of each built-in clause is enough, however many targets it has.
+first_finding(Verdict, Reason) :-
+    member(Verdict, [block, ask, warn]),
+    Head =.. [Verdict, call, Reason],
+    clause(policy:Head, Body),
+    once(( policy:Body, \+ excepted(call, Reason) )).
+first_finding(Verdict, Reason) :-
+    finding(not_built_in, call, Verdict, Reason).
 
 one_for_each_rule([], []).
 one_for_each_rule([Verdict-Reason|Findings], [Verdict-Reason|Distinct]) :-

@@ -1,4 +1,4 @@
-:- module(secrets, [secret/1]).
+:- module(secrets, [secret/1, plain_source/1]).
 :- use_module(library(lists), [member/2]).
 :- use_module(paths).
 :- use_module(places).
@@ -22,7 +22,9 @@ secret(Path) :-
     ),
     \+ harmless(Path, Name).
 
-% The quick answer for most of what an agent reads.
+%!  plain_source(+Path) is semidet.
+%   Source code, which is most of what an agent reads, and never secret.
+
 plain_source(Path) :-
     sub_atom(Path, _, 3, 0, Ending),
     source_ending(Ending),

@@ -1,4 +1,4 @@
-:- module(verdict, [judge/2, perceive/2, finding/3, strictest_first/2, bounded/1]).
+:- module(verdict, [judge/2, perceive/2, finding/3, finding/4, excepted/2, strictest_first/2, bounded/1]).
 :- use_module(library(lists), [member/2]).
 :- use_module(acts).
 :- use_module(effects).
@@ -84,6 +84,8 @@ strictest_first(Found, Verdict-Reason) :-
     member(Verdict-Reason, Distinct).
 
 %!  finding(+Call, ?Verdict, ?Reason) is nondet.
+%!  finding(+Rules, +Call, ?Verdict, ?Reason) is nondet.
+%   Rules says which built-in ones to try: `as_written`, `triggered(Kinds)` or `not_built_in`.
 
 finding(Call, Verdict, Reason) :-
     finding(as_written, Call, Verdict, Reason).

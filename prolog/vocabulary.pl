@@ -9,4 +9,4 @@
 :- reexport(places).
 :- reexport(recovery).
 :- reexport(request).
-:- reexport(secrets).
+:- reexport(secrets, [secret/1]).

@@ -2,9 +2,10 @@
 
 from agel.prolog.text import clean
 
+from . import shell
 from .acts import Act, TooComplex
 from .paths import FOREIGN_HOME
-from .shell import Shell, Surroundings
+from .shell import Surroundings
 
 LONGEST_TEXT = 1_200_000
 
@@ -12,14 +13,10 @@ LONGEST_TEXT = 1_200_000
 def acts(language: str, text: str, around: Surroundings, cwd: str, stdin: str, argv: list[str]) -> list[Act]:
     if len(text) > LONGEST_TEXT:
         raise TooComplex(f"it is longer than {LONGEST_TEXT:,} characters")
-    if language != "shell":
-        around.spend(len(text))
-        return clean(_other_acts(language, text, FOREIGN_HOME if ":/" in cwd else around.home, argv))
-    shell = Shell(around, cwd, stdin, argv)
-    found = shell.read(text)
-    if around.left_exported is None:  # the call's own shell, which lives on after it
-        around.left_exported = shell.left_exported
-    return found
+    if language == "shell":
+        return shell.acts(text, around, cwd, stdin, argv)
+    around.spend(len(text))
+    return clean(_other_acts(language, text, FOREIGN_HOME if ":/" in cwd else around.home, argv))
 
 
 def _other_acts(language: str, text: str, home: str, argv: list[str]) -> list[Act]:

@@ -73,10 +73,10 @@ class Scene:
 
     def paths(self, cwd: str, word: str, links: str) -> list[str]:
         """What a word names. Unless links are kept, both the name and what it links to."""
-        path = paths.join(cwd, word)
         if "/dev/fd/" in word:  # a pipe
             return []
-        if not self.around.sees(path) or len(path) > 4096 or "\0" in word:
+        path = paths.join(cwd, word)
+        if not self.around.visible or not self.around.sees(path) or len(path) > 4096 or "\0" in word:
             return [path]
         named = disk.matches(path) if paths.is_glob(word) else [path]
         if links == "search" and len(named) > 1:

@@ -23,8 +23,8 @@ ask(Call, erases_data(Kind, Target)) :-
 warn(Call, unseen_file(Path)) :-
     ( removes(Call, Path) ; discards(Call, changed, Path) ),
     unseen(Call, Path),
-    \+ recoverable(Call, Path),
-    worked_on(Call, Path).
+    worked_on(Call, Path),
+    \+ recoverable(Call, Path).
 
 warn(Call, script_removes(Path)) :-
     may_remove(Call, Path),

@@ -4,7 +4,8 @@ import subprocess
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from agel.engine.perceive.shell import Shell, Surroundings, plain
+from agel.engine.perceive.shell import Surroundings, plain
+from agel.engine.perceive.shell.walk import Shell
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck))
 STRICTNESS = ["allow", "warn", "ask", "block"]
@@ -95,15 +96,15 @@ def started(text):
 )
 def test_the_plain_reader_agrees_with_the_tree(words):
     text = " ".join(["p", *words])
-    if plain.pipeline(text):
-        assert started(text) == started(text.replace("p", "'p'", 1).replace(" | ", " |\t") + "\n")
+    if acts := plain.pipeline_acts(text, Surroundings("/home/dev", {}, False), "/", ""):
+        assert acts == started(text.replace("p", "'p'", 1).replace(" | ", " |\t"))
 
 
 WORD_PIECES = [
     "a",
     "'b c'",
     '"d $v"',
-    "$v",
+    "$v/",
     "${v}",
     "${u:-x y}",
     "{1,2}",
@@ -123,7 +124,7 @@ WORD_PIECES += ['"$(echo e f)"', "$(echo g h)", "`echo i`", '"\\""', "{3..5}", "
     )
 )
 def test_words_expand_as_they_do_in_bash(words):
-    text = f"v='p q'; va=k; u=; printf '<%s>' {' '.join(words).replace('$va', '${va}')}"
+    text = f"v='p q'; u=; printf '<%s>' {' '.join(words)}"
     printed = subprocess.run(["bash", "-c", text], capture_output=True, text=True, check=True).stdout
     found = started(text)[-1][1][2:]
     if "⟦" not in "".join(found):

@@ -1,26 +1,44 @@
-"""Commands of plain or simply quoted words. Most are like that, and need neither a tree nor expansion."""
+"""Commands of plain or simply quoted words. Most are like that, and need neither a tree nor a shell's state."""
 
 import re
 
+from ..acts import Act
+from .builtins import BUILTINS
+from .state import Surroundings
+
 _WORD = r"""(?:[\w./:,@%+*?^=-]++|'[^']*+'|"(?:[^"$`\\]|\\[^"$`\\\n])*+")"""
-_KEYWORD = r"(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|select|function|export|declare|typeset|local|readonly|unset)\b"
-_COMMAND = rf"(?!{_KEYWORD})[\w./+-]++(?: ++{_WORD})*+"
+_COMMAND = rf"[\w./+-]++(?: ++{_WORD})*+"
 _IS_COMMAND = re.compile(_COMMAND).fullmatch
 _IS_PIPELINE = re.compile(rf"{_COMMAND}(?: \| {_COMMAND})*+").fullmatch
 _WORDS = re.compile(r"""'[^']*'|"[^"]*"|[^ ]+""").findall
+_SHELLS_OWN = {*BUILTINS, "export", "declare", "typeset", "local", "readonly", "unset", "function", "select"}
+_SHELLS_OWN |= {"if", "then", "else", "elif", "fi", "for", "while", "until", "do", "done", "case", "esac"}
 
 
 def command(text: str) -> list[str] | None:
     return _stages(text)[0] if _IS_COMMAND(text) else None
 
 
-def pipeline(text: str) -> list[list[str]] | None:
-    return _stages(text) if _IS_PIPELINE(text) else None
+def pipeline_acts(text: str, around: Surroundings, cwd: str, stdin: str) -> list[Act] | None:
+    """The acts of a text that is one pipeline of programs, or None if it is anything more."""
+    if not _IS_PIPELINE(text):
+        return None
+    stages = _stages(text)
+    acts: list[Act] = []
+    for argv in stages:
+        if argv[0] in _SHELLS_OWN:
+            return None
+        acts.append(("fed", stdin, ("starts", argv)) if stdin else ("starts", argv))
+        if argv is not stages[-1]:
+            stdin = around.output_of(argv, stdin, cwd)
+    return acts
 
 
 def _stages(text: str) -> list[list[str]]:
+    if "'" not in text and '"' not in text:
+        return [stage.split() for stage in text.split(" | ")] if "|" in text else [text.split()]
     stages: list[list[str]] = [[]]
-    for word in _WORDS(text) if "'" in text or '"' in text else text.split():
+    for word in _WORDS(text):
         if word == "|":
             stages.append([])
         else:

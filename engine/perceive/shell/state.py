@@ -42,7 +42,6 @@ class Surroundings:
     def admit(self, text: str) -> None:
         """Let new text run as many commands as it could spell out."""
         self.commands = min(self.commands + len(text), MOST_COMMANDS)
-        self.spend(len(text))
 
     def spend(self, characters: int) -> None:
         self.characters -= characters

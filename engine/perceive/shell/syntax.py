@@ -1,7 +1,7 @@
 """Parsing, after rewriting the few forms that the grammar misreads.
 
 It ends a heredoc at any line that merely starts with the delimiter, loses what follows `<<EOF` on its
-line, merges neighbouring backquotes, stumbles on a lone `$`, and puts word and line breaks in the
+line, merges neighbouring backquotes, stumbles on a lone `$` and on `$a/$b/`, and puts word and line breaks in the
 wrong places around a backslash.
 """
 
@@ -16,11 +16,11 @@ HEREDOC = "\ue004"  # with a number, names a heredoc as if it were a file
 _parser = Parser(Language(tree_sitter_bash.language()))
 
 _LONE_DOLLAR = r"""\$(?![\w{(\['"@*\#?$!-])"""
-_NEEDS_MENDING = re.compile(rf"<<|`|\\|{_LONE_DOLLAR}")
+_NEEDS_MENDING = re.compile(r"<<|[`$\\]")
 _BACKQUOTED = r"`(?P<command>(?:[^`\\]|\\.)*+)`"
 _IN_QUOTES = re.compile(rf'\\.|"|\$\(|{_BACKQUOTED}', re.DOTALL)
 _IN_CODE = re.compile(
-    rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | \$\$ | {_LONE_DOLLAR} | {_BACKQUOTED} | <<<
+    rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | \$\$ | \$(?P<name>[A-Za-z_][A-Za-z0-9_]*+|[0-9]) | {_LONE_DOLLAR} | {_BACKQUOTED} | <<<
        | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
     re.DOTALL | re.VERBOSE,
 )
@@ -74,6 +74,8 @@ class _Mender:
         if token.lastgroup == "delimiter" and self.inside[-1] != "arithmetic":
             self.awaited.append(token)
             return f"< {HEREDOC}{len(self.heredocs) + len(self.awaited) - 1}"
+        if token.lastgroup == "name":
+            return f"${{{token['name']}}}"
         if written == "\n":
             self.heredocs += map(self._body, self.awaited)
             self.awaited = []

@@ -46,22 +46,10 @@ class Shell:
     def read(self, text: str) -> list[Act]:
         self.text = text
         self.around.admit(text)
-        if stages := plain.pipeline(text):
-            self._run_stages(stages)
-        else:
-            self.run_text(text)
+        self.run_text(text)
         for trap in self.traps[:]:
             self.run_text(trap)
         return self.acts
-
-    def _run_stages(self, stages: list[list[str]]) -> None:
-        for argv in stages[:-1]:
-            printed: list[str] = []
-            self.output = printed
-            self._start(argv, None)
-            self.stdin = "".join(printed)
-        self.output = None
-        self._start(stages[-1], None)
 
     # Statements
 
@@ -140,7 +128,7 @@ class Shell:
             variables.export(self, name, text)
         return argv
 
-    def _start(self, argv: list[str], node: Node | None) -> None:
+    def _start(self, argv: list[str], node: Node) -> None:
         self.around.commands -= 1
         if self.around.commands < 0:
             raise TooComplex("its loops and functions run too many commands")
@@ -157,8 +145,8 @@ class Shell:
             )
         return None
 
-    def _call(self, name: str, arguments: list[str], node: Node | None) -> None:
-        forks = self.forks or bool(node and node.next_sibling and node.next_sibling.type == "&")
+    def _call(self, name: str, arguments: list[str], node: Node) -> None:
+        forks = self.forks or bool(node.next_sibling and node.next_sibling.type == "&")
         if name in self.callers:
             since = list(self.callers.values())[list(self.callers).index(name) + 1 :]
             if forks or any(since):
