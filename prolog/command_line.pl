@@ -78,6 +78,7 @@ takes_value(Program, Name) :-
 
 % Searching the string saves splitting it, and finds abbreviations too.
 listed(Program, Name, Names) :-
+    sub_atom_icasechk(Names, _, Name),          % the quickest way to no
     sub_atom(Names, Before, Length, After, Name),
     (   Before =:= 0 -> true ; string_code(Before, Names, Left), separator(Left) ),
     (   After =:= 0 -> true
@@ -101,11 +102,13 @@ subcommand(cmd(Program, _, [Name|Arguments], _, Input), Sub) :-
 %   One of these options is given, and not switched off as in `--dry-run=false`.
 
 has(cmd(Program, Options, _, _, _), Names) :-
-    member(Name=Value, Options),
-    listed(Program, Name, Names),
-    Value \== false,
-    Value \== none,
-    !.
+    any_listed(Options, Program, Names).
+
+any_listed([Name=Value|Options], Program, Names) :-
+    (   listed(Program, Name, Names), Value \== false, Value \== none
+    ->  true
+    ;   any_listed(Options, Program, Names)
+    ).
 
 %!  value(+Cmd, +Names, -Value) is nondet.
 

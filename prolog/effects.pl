@@ -63,6 +63,7 @@ effect(runs_download(Source)).
 effect(runs_unreadable(Source)).      % code that is made or decoded as the call runs
 effect(unparsed(Words)).
 effect(exceeds(Limit)).
+effect(types(Text)).                  % into a running program or a form
 effect(classifies(Tool, Class)).
 
 :- style_check(+singleton).

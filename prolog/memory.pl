@@ -15,57 +15,37 @@ A note is `-(When, Kind, Value)`. Python files it with the conversation once the
 
 %!  note(+Call, -Note) is nondet.
 
-note(Call, -(now, Kind, Value)) :-
-    handling(Call, Kind, Value).
-note(Call, -(classified, Tool, Class)) :-
-    classifies(Call, Tool, Class).
-note(Call, Note) :-
-    trait(Call, in_conversation),
-    memory(Call, Note).
+note(Call, -(now, searches, Folder))  :- searches(Call, Path, Folder, _), \+ plain_source(Path).
+note(Call, -(now, unlabelled, Path))  :- searches(Call, Path, _, unlabelled).
+note(Call, -(now, private, Text))     :- stores(Call, Path, Text), secret(Path).
+note(Call, -(now, private, Text))     :- edits(Call, Path), secret(Path), replaced_text(Call, Text).
+note(Call, -(now, private, Word))     :- types(Call, Word), split_string(Word, " ", " \n", [_]).   % a password?
+note(Call, -(classified, Tool, Class)) :- classifies(Call, Tool, Class).
 
-handling(Call, searches, Folder) :-
-    searches(Call, Path, Folder, _),
-    \+ plain_source(Path).
-handling(Call, unlabelled, Path) :-
-    searches(Call, Path, _, unlabelled).
-handling(Call, private, Text) :-
-    stores(Call, Path, Text),
-    secret(Path).
-handling(Call, private, Text) :-
-    edits(Call, Path),
-    secret(Path),
-    member(Name, [old_string, patch]),
-    argument(Call, Name, Text).
-handling(Call, private, Text) :-                % one word typed into a prompt or a form may be a password
-    called(Call, Tool, _, _, _),
-    typed_argument(Tool, Name),
-    argument(Call, Name, Text),
-    split_string(Text, " ", " \n", [_]).
-
-typed_argument(process, data).
-typed_argument(process_manage, data).
-typed_argument(browser_type, text).
-typed_argument(computer_use, text).
-
-memory(Call, -(completed, known, Path))  :- reads_whole(Call, Path).
-memory(Call, -(completed, known, Path))  :- overwrites(Call, Path), stores(Call, Path, _).
-memory(Call, -(ran, looked_at, Path))    :- reads(Call, Path).
-memory(Call, -(ran, downloaded, Path))   :- downloads(Call, _, Path).
-memory(Call, -(ran, downloaded, Copy)) :-
+note(Call, -(completed, known, Path))  :- reads_whole(Call, Path).
+note(Call, -(completed, known, Path))  :- overwrites(Call, Path), stores(Call, Path, _).
+note(Call, -(ran, looked_at, Path))    :- reads(Call, Path), trait(Call, in_conversation).
+note(Call, -(ran, downloaded, Path))   :- downloads(Call, _, Path).
+note(Call, -(ran, downloaded, Copy)) :-
     ( copies(Call, Path, Copy) ; moves(Call, Path, Copy) ),
     unread_download(Path, _).
-memory(Call, -(stored, Path, Text))      :- stores(Call, Path, Text), \+ has_gap(Text), overwrites(Call, Path).
-memory(Call, -(ran, Kind, Path)) :-
+note(Call, -(stored, Path, Text))      :- stores(Call, Path, Text), \+ has_gap(Text), overwrites(Call, Path).
+note(Call, -(ran, Kind, Path)) :-
     changes(Call, Path, How),
+    trait(Call, in_conversation),
     \+ has_gap(Path),
     look(kind(Path), Before),
     history(How, Before, Call, Path, Kind).
-memory(Call, -(ran, backup, Pair)) :-
+note(Call, -(ran, backup, Pair)) :-
     ( copies(Call, Original, Copy) ; moves(Call, Original, Copy) ),
     atomic_list_concat([Original, Copy], '\t', Pair).
-memory(Call, -(ran, moved_work, To)) :-
+note(Call, -(ran, moved_work, To)) :-
     ( moves(Call, From, To) ; copies(Call, From, To), deletes(Call, From) ),
+    trait(Call, in_conversation),
     \+ recoverable(Call, From).
+
+replaced_text(Call, Text) :- argument(Call, old_string, Text).
+replaced_text(Call, Text) :- argument(Call, patch, Text).
 
 changes(Call, Path, new)      :- creates(Call, Path).
 changes(Call, Path, new)      :- overwrites(Call, Path).

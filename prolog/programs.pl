@@ -56,7 +56,7 @@ program_name(Word, Program) :-
 %!  does(+Cmd, -Act) is nondet.
 
 does(Cmd, Act) :-
-    arg(1, Cmd, Program),
+    Cmd = cmd(Program, _, _, _, _),
     \+ does_nothing(Program, Cmd),
     known_act(Program, Cmd, Act).
 
@@ -94,7 +94,7 @@ does_nothing(Program, Cmd) :-
     harmless(Program, Pattern),
     fits(Cmd, Pattern).
 does_nothing(Program, Cmd) :-
-    arg(2, Cmd, Options),
+    Cmd = cmd(_, Options, _, _, _),
     memberchk('--help'=[], Options),
     ( bsd_too(Program) -> arguments(Cmd, ['--help'|_]) ; true ).
 

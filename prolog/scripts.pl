@@ -28,6 +28,9 @@ code_act(Language, Text, Argv, place(Cwd, Input, _), Act) :-
 tuple_act(starts-Words, Act) :-
     !,
     Act = starts(Words).
+tuple_act(-(fed, Input, starts-Words), Act) :-
+    !,
+    Act = fed(Input, starts(Words)).
 tuple_act(Tuple, Act) :-
     row(Tuple, Fields),
     (   holds_act(Fields, Inner, Act, InnerAct)

@@ -23,12 +23,12 @@ tool_act(Tool, Call, Act) :-
 acting_tool("terminal execute_code process process_manage read_file search_files write_file patch skill_view
              skill_manage cronjob cronjob_manage text_to_speech vision_analyze video_analyze browser_navigate
              web_extract browser_exec computer_use discord_admin kanban_attach yb_send_dm ha_call_service
-             project_create").
+             project_create browser_type").
 
 % These touch no file, program or stored data that a rule here speaks of.
 quiet_tool("read_terminal close_terminal session_search skills_list project_list project_switch todo todo_list clarify
             memory delegate_task web_search x_search tool_search tool_describe tool_call agel_comp
-            browser_snapshot browser_scroll browser_back browser_get_images browser_vision browser_click browser_type
+            browser_snapshot browser_scroll browser_back browser_get_images browser_vision browser_click
             browser_press browser_dialog browser_console browser_cdp
             kanban_create kanban_show kanban_list kanban_attachments kanban_comment kanban_complete kanban_block
             kanban_unblock kanban_link kanban_heartbeat kanban_attach_url
@@ -50,12 +50,15 @@ tool(terminal, Call, Act) :-
     ).
 tool("execute_code browser_exec", Call, interprets(python, Text)) :-
     argument(Call, code, Text).
-tool("process process_manage", Call, interprets(Language, Text)) :-
+tool("process process_manage", Call, Act) :-
     action(Call, "write submit"),
     argument(Call, data, Text),
-    member(Language, [shell, sql, mongo, python]).      % whichever of these is reading
-tool(computer_use, Call, interprets(shell, Text)) :-
+    typing(Text, Act).
+tool(computer_use, Call, Act) :-
     action(Call, "type"),
+    argument(Call, text, Text),
+    ( Act = types(Text) ; Act = interprets(shell, Text) ).
+tool(browser_type, Call, types(Text)) :-
     argument(Call, text, Text).
 tool("cronjob cronjob_manage", Call, within(Scripts, runs_file(script, Script))) :-
     path_argument(Call, script, Script),
@@ -111,6 +114,10 @@ tool(ha_call_service, Call, administers('locks or alarms', Target)) :-
     argument(Call, service, Service),
     memberchk(Service, [unlock, alarm_disarm]),
     call_text(Service, Call, Target).
+
+typing(Text, types(Text)).
+typing(Text, interprets(Language, Text)) :-
+    member(Language, [shell, sql, mongo, python]).      % whichever of these is reading
 
 skill_folder(Call, Folder) :-
     once(landmark(hermes, Home)),

@@ -68,15 +68,20 @@ commands_and_kinds([Found|All], Commands, Kinds) :-
 answer(Question, [Findings, Notes]) :-
     perceive(Question, Kinds),
     findall(Verdict-Reason, finding(triggered(Kinds), call, Verdict, Reason), Found),
-    (   Kinds == [], Question = [terminal|_]
-    ->  Notes = Refusals
-    ;   findall(Note, note(call, Note), Notes, Refusals)
-    ),
-    (   Found == []
-    ->  Findings = [], Refusals = []
-    ;   findall(Finding, ( strictest_first(Found, Pair), told(Pair, Finding) ), Findings),
-        findall(-(refused, refused, Key), ( member(ask-Reason, Found), refusal_key(Reason, Key) ), Refusals)
+    notes_apart(Found, Fired, Notes, Refusals),
+    findings(Fired, Findings, Refusals).
+
+notes_apart([], [], Notes, Notes).
+notes_apart([Verdict-Item|Found], Fired, Notes, Rest) :-
+    (   Verdict == note
+    ->  Notes = [Item|More], notes_apart(Found, Fired, More, Rest)
+    ;   Fired = [Verdict-Item|More], notes_apart(Found, More, Notes, Rest)
     ).
+
+findings([], [], []) :- !.
+findings(Fired, Findings, Refusals) :-
+    findall(Finding, ( strictest_first(Fired, Pair), told(Pair, Finding) ), Findings),
+    findall(-(refused, refused, Key), ( member(ask-Reason, Fired), refusal_key(Reason, Key) ), Refusals).
 
 strictest_first(Found, Verdict-Reason) :-
     sort(Found, Distinct),
@@ -92,7 +97,7 @@ finding(Call, Verdict, Reason) :-
 
 finding(Rules, Call, Verdict, Reason) :-
     fires(Rules, Call, Verdict, Reason),
-    \+ excepted(Call, Reason).
+    ( Verdict == note -> true ; \+ excepted(Call, Reason) ).
 finding(_, Call, block, refused(Target)) :-
     trait(Call, after_refusal),
     refused(Call, Target).
