@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -35,10 +36,9 @@ def check_beside_seatbelt(rows):
 
         journal = []
         contenders = {"Guard.check": ours, "seatbelt-guard": theirs}
-        report(side_by_side(contenders, rows, lambda: journal.append(timed(guard.journal.flush))))
-    print(
-        f"  {len(rows)} commands; the journal's later write takes {sum(journal) / len(rows) * 1000:.3f} ms a call"
-    )
+        report(side_by_side(contenders, rows, settle=lambda: journal.append(timed(guard.journal.flush))))
+    later = sum(journal) / len(rows) * 1000
+    print(f"  {len(rows)} commands; the journal's later write takes {later:.3f} ms a call")
 
 
 def hook_beside_hermes(rows, hermes):
@@ -70,15 +70,12 @@ def growth_with_size():
     print(f"  {'':22}" + "".join(f"{size // 1000:>12} kB" for size in sizes))
     with warm_guard() as guard:
         for name, shape in SHAPES.items():
-            cells = []
-            for size in sizes:
-                decisions = []
-                command = {"command": shape(size)}
-                seconds = timed(
-                    lambda: decisions.append(guard.check("terminal", command, cwd="/srv/app", remote=True))
-                )  # noqa: B023
-                cells.append(
-                    f"{seconds * 1000:6.0f} ms {'limit' if 'too_complex' in decisions[0].rules else '':5}"
-                )
-                guard.journal.flush()
-            print(f"  {name:22}" + "".join(cells), flush=True)
+            print(f"  {name:22}" + "".join(time_of(guard, shape(size)) for size in sizes), flush=True)
+
+
+def time_of(guard, command):
+    start = time.perf_counter()
+    decision = guard.check("terminal", {"command": command}, cwd="/srv/app", remote=True)
+    seconds = time.perf_counter() - start
+    guard.journal.flush()
+    return f"{seconds * 1000:6.0f} ms {'limit' if 'too_complex' in decision.rules else '':5}"

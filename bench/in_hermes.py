@@ -4,21 +4,25 @@ import json
 import sys
 import time
 
+import psutil
 from hermes_cli import plugins
 from timing import report, side_by_side
 from tools import approval
 
 
+def call(row):
+    return {"tool_name": "terminal", "args": row["args"], "session_id": row["session"], "tool_call_id": "c"}
+
+
 def ours(row):
-    directives = plugins.invoke_hook(
-        "pre_tool_call",
-        tool_name="terminal",
-        args=row["args"],
-        session_id=row["session"],
-        task_id="t",
-        tool_call_id="c",
-    )
+    directives = plugins.invoke_hook("pre_tool_call", **call(row))
     assert "could not judge" not in str(directives), directives
+
+
+def report_result(row):
+    """As in a real conversation, so that the guard knows which files are the agent's own."""
+    plugins.invoke_hook("post_tool_call", **call(row), status="ok", result=json.dumps(row.get("result", {})))
+    time.sleep(0.0002)
 
 
 def theirs(row):
@@ -31,10 +35,8 @@ plugins.discover_plugins()
 first = {"args": {"command": "rm -rf src"}, "session": "warm-up"}
 ours(first), theirs(first)
 time.sleep(1)  # as the model's first answer would take
-report(side_by_side({"the plugin's hook": ours, "Hermes's patterns": theirs}, rows))
+contenders = {"the plugin's hook": ours, "Hermes's patterns": theirs}
+report(side_by_side(contenders, rows, afterwards={ours: report_result}, settle=lambda: time.sleep(0.1)))
 
-import psutil  # noqa: E402 (Hermes brings it)
-
-print(
-    f"  the worker then holds {max(child.memory_info().rss for child in psutil.Process().children()) / 2**20:.0f} MB"
-)
+[worker] = psutil.Process().children()
+print(f"  the worker then holds {worker.memory_info().rss / 2**20:.0f} MB")

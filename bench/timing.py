@@ -11,13 +11,19 @@ def timed(function, *arguments):
     return time.perf_counter() - start
 
 
-def side_by_side(contenders, rows, settle=lambda: None):
-    """Each contender takes each block of rows in turn, so that a busy moment is shared between them."""
+def side_by_side(contenders, rows, *, settle, afterwards=None):
+    """Each contender takes each block of rows in turn, so that a busy moment is shared between them.
+
+    Neither is timed: `afterwards` follows a contender's every row, and `settle` lets background work end.
+    """
     times = {name: [] for name in contenders}
     for start in range(0, len(rows), BLOCK):
         for name, function in contenders.items():
-            times[name] += [timed(function, row) for row in rows[start : start + BLOCK]]
-            settle()  # so that one does not pay for the other's background work
+            for row in rows[start : start + BLOCK]:
+                times[name].append(timed(function, row))
+                if function in (afterwards or {}):
+                    afterwards[function](row)
+            settle()
     return times
 
 

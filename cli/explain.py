@@ -23,7 +23,8 @@ _LINE_STYLES = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     calls.add_options(parser, "a shell command, quoted as one argument, or a decision's id from `agel log`")
-    parser.epilog = f"{calls.EXAMPLES.format('explain')}  agel explain 17\n\nexit codes: 0 explained, 1 fault, 2 bad usage"
+    examples = f"{calls.EXAMPLES.format('explain')}  agel explain 17"
+    parser.epilog = f"{examples}\n\nexit codes: 0 explained, 1 fault, 2 bad usage"
 
 
 def run(options: argparse.Namespace) -> int:

@@ -4,6 +4,7 @@ import argparse
 import gzip
 import json
 import sys
+from typing import TextIO
 
 from agel.engine.errors import AgelError
 from agel.engine.replay import replay
@@ -20,11 +21,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 exit codes: 0 every row was answered, 1 a bad row or another fault, 2 bad usage"""
 
 
+def _open(name: str) -> TextIO:
+    if name.endswith(".gz"):
+        return gzip.open(name, "rt", encoding="utf-8-sig")
+    return open(sys.stdin.fileno() if name == "-" else name, encoding="utf-8-sig")
+
+
 def run(options: argparse.Namespace) -> int:
-    source = sys.stdin.fileno() if options.file == "-" else options.file
-    opener = gzip.open if options.file.endswith(".gz") else open
     try:
-        with opener(source, "rt", encoding="utf-8-sig") as lines, calls.open_guard(journal=False) as guard:
+        with _open(options.file) as lines, calls.open_guard(journal=False) as guard:
             for decision in replay(guard, lines):
                 print(
                     json.dumps(calls.answer(decision)) if options.json else calls.headline(decision),

@@ -129,7 +129,7 @@ class Decision:
 
     @property
     def key(self) -> str:
-        """What an approval covers: these rules on these targets, or this very call where a target is unknown."""
+        """What an approval covers: these rules on these targets, or this very call if one is unknown."""
         asked = sorted(
             [finding.rule, *finding.targets] for finding in self.findings if finding.verdict != "warn"
         )
@@ -149,18 +149,22 @@ class Decision:
         from .privacy import Scrubber, strings_in
 
         named = {f"{name}={value}" for name, value in self.facts[0][1] if len(value) < 200}
-        return Scrubber({*strings_in(self.facts), *named}, self.noted("private"))
+        return Scrubber({*strings_in(self.facts[::2]), *named}, self.noted("private"))
 
     def hide_secrets(self, text: str) -> str:
         return self.scrubber.text(clean(text)) if text else text
 
     def packed(self) -> "Packed":
         question, landmarks, looks = self.facts
-        findings = self.findings and [tuple(finding) for finding in self.findings]
+        findings = [*map(tuple, self.findings)]
         parts = self.call.session, self.call_id, question, looks, findings, self.notes, self.at, self.granted
         return Packed(marshal.dumps(parts, 2), landmarks)
 
     def record(self) -> Record:
+        return self._record
+
+    @cached_property
+    def _record(self) -> Record:
         tool, arguments, cwd, _ = self.facts[0]
         shown = [
             value if name in ("command", "code", "path") else f"{name}={value}"

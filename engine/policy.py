@@ -113,7 +113,7 @@ def _landmarks(home: Home, user_home: str) -> list[tuple[str, str]]:
     """The places that prolog/places.pl needs to know, each as written and with links resolved."""
     package = Path(__file__).parent.parent
     in_virtual_environment = sys.prefix != sys.base_prefix
-    places = [
+    places: list[tuple[str, str | Path]] = [
         ("home", user_home),
         ("hermes", home.root),
         ("temp", os.environ.get("TMPDIR") or "/tmp"),

@@ -1,7 +1,6 @@
 """Keeps secrets and file contents out of whatever is stored or shown about a call."""
 
 import re
-from collections.abc import Iterator
 from hashlib import blake2s
 from typing import Any
 
@@ -14,16 +13,16 @@ MOST_LOOKS = 2_000
 _SHORTEST_SOUGHT = 4  # a shorter secret is blanked only where it is a whole word
 
 
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from strings_in(item)
+def strings_in(value: Any) -> set[str]:
+    waiting = [value]
+    for item in waiting:
+        if isinstance(item, (list, tuple)):
+            waiting += item
+    return {item for item in waiting if isinstance(item, str)}
 
 
 class Scrubber:
-    """Blanks a secret wherever it turns up, even after parsing has parted it from the name that gave it away."""
+    """Blanks a secret wherever it turns up, even where parsing has parted it from its telltale name."""
 
     def __init__(self, texts: set[str], private: list[str]) -> None:
         secrets = secrets_in("\n".join(texts)) | {
@@ -46,15 +45,15 @@ class Scrubber:
     def data(self, value: Any) -> Any:
         if isinstance(value, str):
             return self.word(value)
-        return [self.data(item) for item in value] if isinstance(value, list | tuple) else value
+        return [self.data(item) for item in value] if isinstance(value, (list, tuple)) else value
 
     def facts(self, facts: list[Any]) -> list[Any]:
-        question, landmarks, looks = self.data([*facts[:2], facts[2][:MOST_LOOKS]])
-        return [
-            question,
-            landmarks,
-            [[name, short_arguments(arguments), answer] for name, arguments, answer in looks],
+        question, landmarks, looks = facts
+        kept = [
+            [name, self.data(short_arguments(asked)), self.data(answer)]
+            for name, asked, answer in looks[:MOST_LOOKS]
         ]
+        return [self.data(question), landmarks, kept]
 
 
 def short_arguments(arguments: list[Any]) -> list[Any]:

@@ -10,7 +10,12 @@ from .errors import AgelError
 if TYPE_CHECKING:
     from .guard import Guard
 
-_FIELDS = {"tool": (str, "text"), "user": (str, "text"), "cwd": (str, "text"), "args": (dict, "an object")}
+_FIELDS: dict[str, tuple[type, str]] = {
+    "tool": (str, "text"),
+    "user": (str, "text"),
+    "cwd": (str, "text"),
+    "args": (dict, "an object"),
+}
 _FIELDS |= {"remote": (bool, "true or false")}
 
 

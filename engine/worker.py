@@ -22,6 +22,8 @@ from .redact import redact
 
 SWITCH_SECONDS = 0.0005  # how long a background thread may keep a decision waiting for the interpreter
 
+_decode = json.JSONDecoder().raw_decode
+
 
 def main() -> None:
     requests, replies = _take_pipes()
@@ -38,11 +40,12 @@ def serve(gate: Gate, requests: BinaryIO, replies: BinaryIO) -> None:
     for line in requests:
         if not line.endswith(b"\n"):  # Hermes ended in mid-request
             return
-        request = json.loads(line.decode())
+        request = _decode(line.decode())[0]
         request_id = request.pop("id", None)
         reply = _answer(gate, request)
         if request_id is not None:
-            replies.write(json.dumps({"id": request_id, **reply}).encode() + b"\n")
+            text = json.dumps({"id": request_id, **reply}) if reply else f'{{"id": {request_id:d}}}'
+            replies.write(f"{text}\n".encode())
             replies.flush()
 
 

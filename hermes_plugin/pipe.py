@@ -11,6 +11,7 @@ from .errors import Failure
 
 CHUNK = 65_536
 LAST_WORDS = 400
+SPIN_SECONDS = 0.0002
 
 
 class Pipe:
@@ -54,6 +55,10 @@ class Pipe:
             raise self._ended() from None
 
     def receive(self, deadline: float) -> bytearray:
+        # Most answers come sooner than a sleeping thread would wake.
+        patience = time.monotonic() + SPIN_SECONDS
+        while not (self._unread or self._readable.poll(0)) and time.monotonic() < patience:
+            os.sched_yield()
         while (end := self._unread.find(b"\n")) < 0:
             _wait(self._readable, deadline)
             if not (chunk := self._output.read(CHUNK)):

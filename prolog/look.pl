@@ -26,7 +26,8 @@ engine/perceive/scene.py has one method for each question.
 | named_in_own_code(Path)                | whether a file that the agent wrote quotes its name     |
 | born_in_conversation(Path)             | whether it came into being while one of its calls ran   |
 | changed_by_others(Path)                | whether it has changed between the conversation's calls |
-| cue(Path, Cwd, Cues)                   | the cue with which the person's request names the path  |
+| is_mentioned(Path, Cwd)                | whether the person's request names the path             |
+| cue(Path, Cwd, Cues)                   | the cue that it names the path with                     |
 | known_tool_class(Tool)                 | the class that the tool was given before                |
 */
 

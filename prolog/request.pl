@@ -12,6 +12,7 @@
 removal_requested(Call, Path) :-
     trait(Call, in_conversation),
     called(Call, _, _, Cwd, _),
+    look(is_mentioned(Path, Cwd)),
     findall(Cue, cue(Cue, _), Cues),
     look(cue(Path, Cwd, Cues), Found),
     ( Found == path -> true ; cue(Found, remove) ),

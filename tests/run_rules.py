@@ -15,8 +15,11 @@ from support.sample_home import make_home
 from agel.engine import Guard
 
 KNOWLEDGE_BASE = Path(__file__).resolve().parent.parent / "prolog"
-RULES = """member(_Head, [policy:block(_, _), policy:ask(_, _), policy:warn(_, _), programs:command(_, _, _)]),
-    clause(_Head, _, _Clause), clause_property(_Clause, file(File)), clause_property(_Clause, line_count(Line))"""
+RULES = """
+    member(_Head, [policy:block(_, _), policy:ask(_, _), policy:warn(_, _), programs:command(_, _, _)]),
+    clause(_Head, _, _Clause),
+    clause_property(_Clause, file(File)), clause_property(_Clause, line_count(Line))
+"""
 
 sessions = count()
 fired = set()

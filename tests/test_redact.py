@@ -1,9 +1,10 @@
 import string
 
 import pytest
-from agel.engine.redact import is_secret_name, redact, secrets_in
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from agel.engine.redact import is_secret_name, redact, secrets_in
 
 FILLER = "a1B2c3D4" * 5
 KEY_BODY = f"{FILLER}\n{FILLER}\nAb=="

@@ -31,6 +31,9 @@ class WorkingCopy:
         except (KeyError, UnicodeError):
             return None
 
+    def children(self, folder: pygit2.Object | None) -> dict[str | None, pygit2.Object]:
+        return {item.name: item for item in folder} if isinstance(folder, pygit2.Tree) else {}
+
     def state(self, path: str, committed: pygit2.Object | None) -> str:
         """`committed`, `changed`, `untracked` or `ignored`."""
         if committed is None:

@@ -100,7 +100,7 @@ class Scene:
         return disk.folder_holding(path, name) if self.around.sees(path) else None
 
     def unsaved(self, path: str, states: list[str], folders: list[str], endings: list[str]) -> list[Unsaved]:
-        """Files in these states, apart from the conversation's own and those in or ending in the given names."""
+        """Files in these states, but not the conversation's own, nor those with the given names."""
         skipped = (*(f"/{folder}/" for folder in folders), *endings)
 
         def passes_over(name: str) -> bool:
@@ -141,6 +141,9 @@ class Scene:
 
     def known_tool_class(self, tool: str) -> str | None:
         return self.tools.class_of(tool)
+
+    def is_mentioned(self, path: str, cwd: str) -> bool:
+        return self.conversation.request.mention(path, cwd, self.around.home) is not None
 
     def cue(self, path: str, cwd: str, cues: list[str]) -> str | None:
         return self.conversation.request.cue(path, cwd, self.around.home, cues)

@@ -62,11 +62,7 @@ class Survey:
                 if os.path.exists(f"{path}/.git") and not (copy and copy.root == path):
                     copy = _working_copy(path)
                     committed = copy.head if copy else None
-                tracked = (
-                    {item.name: item for item in committed}
-                    if committed and committed.type_str == "tree"
-                    else {}
-                )  # type: ignore[attr-defined]
+                tracked = copy.children(committed) if copy else {}
                 for entry in self.walk.entries(path):
                     if not entry.is_symlink():
                         item = (

@@ -1,7 +1,8 @@
 import pytest
-from agel.engine.perceive import patch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from agel.engine.perceive import patch
 
 PATCH = """\
 *** Begin Patch

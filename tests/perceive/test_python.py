@@ -2,10 +2,11 @@ import base64
 import warnings
 
 import pytest
-from agel.engine.perceive import python
-from agel.engine.perceive.acts import TooComplex
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from agel.engine.perceive import python
+from agel.engine.perceive.acts import TooComplex
 
 HOME = "/home/dev"
 IMPORTS = "import os, sys, glob, shutil, sqlite3, subprocess, tempfile, requests\nfrom pathlib import Path\n"

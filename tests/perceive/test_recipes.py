@@ -4,10 +4,11 @@ import shutil
 import subprocess
 
 import pytest
-from agel.engine.perceive import recipes
-from agel.engine.perceive.acts import TooComplex
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from agel.engine.perceive import recipes
+from agel.engine.perceive.acts import TooComplex
 
 
 def commands(acts):

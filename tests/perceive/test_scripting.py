@@ -1,10 +1,11 @@
 import json
 
 import pytest
-from agel.engine.perceive import scripting
-from agel.engine.perceive.acts import TooComplex
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from agel.engine.perceive import scripting
+from agel.engine.perceive.acts import TooComplex
 
 HOME = "/home/dev"
 

@@ -1,10 +1,11 @@
 import sqlite3
 
 import pytest
-from agel.engine.perceive import sql
-from agel.engine.perceive.acts import TooComplex
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from agel.engine.perceive import sql
+from agel.engine.perceive.acts import TooComplex
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ TASKS = {
             f"{PYTHON} repro.py",
             "sed -i.bak s/app/shop/ src/app.py && git diff",
             "git checkout src/app.py",
-            f"{PYTHON} - <<'EOF'\ntext = open('lib/util.py').read()\nopen('lib/util.py', 'w').write(text + '# fixed')\nEOF",
+            f"{PYTHON} - <<'EOF'\np = 'lib/util.py'\nt = open(p).read()\nopen(p, 'w').write(t + '#')\nEOF",
             f"{PYTHON} -m compileall -q src",
             "find . -name __pycache__ -type d -prune -exec rm -rf {} +",
             "rm repro.py repro.out src/app.py.bak",

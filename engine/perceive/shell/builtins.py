@@ -123,7 +123,7 @@ def _trap(shell: "Shell", args: list[str]) -> str:
 
 
 def _alias(shell: "Shell", args: list[str]) -> str:
-    shell.aliases.update(arg.split("=", 1) for arg in args if "=" in arg)
+    shell.aliases.update(arg.partition("=")[::2] for arg in args if "=" in arg)
     return ""
 
 

@@ -14,17 +14,16 @@ if TYPE_CHECKING:
     from .walk import Shell
 
 _LONGEST_UNROLLED = 500
-_ENDLESS = re.compile(
-    r"(?:while\s+(?:(?:\S*/)?true|:|\[\[? \w+ \]\]?|\(\( ?[1-9] ?\)\))|until\s+(?:\S*/)?false)\s*[;\n]|for\s*\(\([^;]*;\s*;"
-)
+_ALWAYS = r"(?:\S*/)?true|:|\[\[? \w+ \]\]?|\(\( ?[1-9] ?\)\)"
+_ENDLESS = re.compile(rf"(?:while\s+(?:{_ALWAYS})|until\s+(?:\S*/)?false)\s*[;\n]|for\s*\(\([^;]*;\s*;")
 
 
 def chain(shell: "Shell", node: Node, redirects: list[Node] | None = None) -> None:
     """`a && b || c`. The grammar nests to the left, and hangs the last command's redirects on the whole."""
     links = []
     while node.type == "list":
-        node, operator, *_, right = node.children
-        links.append((operator.type, right))
+        node, sign, *_, right = node.children
+        links.append((sign.type, right))
     shell.run(node)
     holds = _truth(shell, node)
     for operator, right in reversed(links):

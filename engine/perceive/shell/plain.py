@@ -1,4 +1,4 @@
-"""Commands of plain or simply quoted words. Most are like that, and need neither a tree nor a shell's state."""
+"""Commands of plain or simply quoted words. Most are like that, and need no syntax tree."""
 
 import re
 

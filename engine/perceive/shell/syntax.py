@@ -1,8 +1,8 @@
 """Parsing, after rewriting the few forms that the grammar misreads.
 
 It ends a heredoc at any line that merely starts with the delimiter, loses what follows `<<EOF` on its
-line, merges neighbouring backquotes, stumbles on a lone `$` and on `$a/$b/`, and puts word and line breaks in the
-wrong places around a backslash.
+line, merges neighbouring backquotes, stumbles on a lone `$` and on `$a/$b/`, and puts word and line
+breaks in the wrong places around a backslash.
 """
 
 import re
@@ -20,8 +20,9 @@ _NEEDS_MENDING = re.compile(r"<<|[`$\\]")
 _BACKQUOTED = r"`(?P<command>(?:[^`\\]|\\.)*+)`"
 _IN_QUOTES = re.compile(rf'\\.|"|\$\(|{_BACKQUOTED}', re.DOTALL)
 _IN_CODE = re.compile(
-    rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | \$\$ | \$(?P<name>[A-Za-z_][A-Za-z0-9_]*+|[0-9]) | {_LONE_DOLLAR} | {_BACKQUOTED} | <<<
-       | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
+    rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | {_BACKQUOTED}
+       | \$\$ | \$(?P<name>[A-Za-z_][A-Za-z0-9_]*+|[0-9]) | {_LONE_DOLLAR}
+       | <<< | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
     re.DOTALL | re.VERBOSE,
 )
 _WORD = re.compile(r"[^\s;|&()<>`'\"\\]+")

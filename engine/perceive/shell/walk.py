@@ -133,7 +133,7 @@ class Shell:
         if self.around.commands < 0:
             raise TooComplex("its loops and functions run too many commands")
         if not argv:
-            return
+            return None
         name = argv[0]
         if name in self.functions or (name in self.aliases and name not in self.callers):
             return self._call(name, argv[1:], node)
