@@ -22,7 +22,7 @@ COMMITTED = {
     "package.json": json.dumps({"scripts": SCRIPTS}),
     "scripts/tidy.sh": "#!/bin/sh\nrm -rf build\n",
     "scripts/nuke.sh": "#!/bin/sh\nrm -rf ~/Documents\n",
-    "scripts/nuke.py": "#!/usr/bin/env python3\nimport shutil\nshutil.rmtree('../Documents')\n",
+    "scripts/nuke.py": "#!/usr/bin/env python3\nimport os\nos.system('rm -rf ~/Documents')\n",
     "scripts/tasks.sh": 'case "$1" in test) pytest;; nuke) rm -rf ~/Documents;; again) sh "$0" again;; esac',
     "scripts/clever.sh": 'rm -f "$(pick-a-file)"\n',
     "sql/report.sql": "SELECT count(*) FROM orders;\n",
