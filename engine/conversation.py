@@ -1,6 +1,7 @@
 """What the guard remembers of one conversation. prolog/memory.pl chooses what is worth remembering."""
 
 import re
+import time
 from collections import deque
 from collections.abc import Iterable
 
@@ -24,30 +25,32 @@ class Conversation:
     def __init__(self, name: str = "", stored: Iterable[Memory] = ()) -> None:
         self.name = name
         self.request = _SILENCE
-        self.memories: dict[str, set[str]] = {}
+        self.memories: dict[str, dict[str, float]] = {}  # when each was last noted
         self.calls: deque[tuple[float, float]] = deque(maxlen=MOST_CALLS)  # when each ran, from and to
         # Kept in memory only, as they may hold secrets.
         self.texts: dict[str, str] = {}
         self.exported: dict[str, str] = {}
-        self.remember(stored)
+        for turn, (kind, key) in enumerate(stored):  # the store keeps their order, but not their times
+            self._take_in(kind, key, turn)
 
-    def of_kind(self, kind: str) -> set[str]:
-        return self.memories.get(kind) or set()
+    def of_kind(self, kind: str) -> dict[str, float]:
+        return self.memories.get(kind) or {}
 
     def remember(self, memories: Iterable[Memory]) -> list[Memory]:
         """Take these in, and return the ones that are news. The kind `forget` drops a whole kind."""
-        return [(kind, key) for kind, key in memories if self._take_in(kind, key)]
+        now = time.time()
+        return [(kind, key) for kind, key in memories if self._take_in(kind, key, now)]
 
-    def _take_in(self, kind: str, key: str) -> bool:
+    def _take_in(self, kind: str, key: str, now: float) -> bool:
         if kind == "forget":
             return self.memories.pop(key, None) is not None
         if kind == "at_work":
             start, end = key.split()
             self.calls.append((float(start), float(end)))
             return True
-        known = self.memories.setdefault(kind, set())
+        known = self.memories.setdefault(kind, {})
         is_news = key not in known
-        known.add(key)
+        known[key] = now
         return is_news
 
     def keep_text(self, path: str, text: str) -> None:

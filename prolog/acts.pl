@@ -7,6 +7,7 @@
 :- use_module(paths).
 :- use_module(places).
 :- use_module(programs).
+:- use_module(recovery).
 :- use_module(scripts).
 :- use_module(tools).
 
@@ -26,6 +27,9 @@ act through wrappers, inner shells and scripts, down to the effects of effects.p
 | through(Service, Act)          | against this database or service, which names what it erases      |
 | unshown(Act)                   | with its output kept from the model                               |
 | sends_text(Text, Destination)  | sends a word or an input, and so whatever went into it            |
+| only_if_exists(Word, Act)      | unless that path is missing                                       |
+| unless_own(Word, Act)          | unless the conversation made that path                            |
+| drops(Kind, Name, Act)         | unless an earlier makes(Kind, Name) made what it drops            |
 | resolved(Effect)               | an effect whose paths need no more work                           |
 | kills(Word)                    | signals a process id or name                                      |
 
@@ -114,6 +118,23 @@ leads_to(stores(Word, Text), Place, Effect) :-
         path(Place, Word, follow, Path),
         storing(Path, Known, Place, Effect)
     ).
+leads_to(only_if_exists(Word, Act), Place, Effect) :-
+    !,
+    \+ \+ ( path(Place, Word, follow, Path), \+ look(kind(Path), missing) ),
+    leads_to(Act, Place, Effect).
+leads_to(unless_own(Word, Act), Place, Effect) :-
+    !,
+    \+ ( path(Place, Word, follow, Path), made_in_conversation(call, Path) ),
+    leads_to(Act, Place, Effect).
+leads_to(makes(Kind, Name), Place, makes(Kind, Whole)) :-
+    !,
+    whereabouts(Name, Place, Whole).
+leads_to(drops(Kind, Name, Act), Place, Effect) :-
+    !,
+    whereabouts(Name, Place, Whole),
+    \+ makes(_, Kind, Whole),
+    \+ look(remembered(Kind, Whole)),
+    leads_to(Act, Place, Effect).
 leads_to(resolved(Effect), _, Effect) :-
     !.
 leads_to(kills(Word), _, kills(Process)) :-
@@ -187,11 +208,12 @@ located(erases(Kind, Target), Place, erases(Kind, Whole)) :- !, whereabouts(Targ
 located(publishes(Command), Place, publishes(Whole)) :- !, whereabouts(Command, Place, Whole).
 located(administers(Change, Command), Place, administers(Change, Whole)) :- !, on_host(Command, Place, Whole).
 located(shuts_down(Command), Place, shuts_down(Whole)) :- !, on_host(Command, Place, Whole).
-located(Act, place(_, _, Trail), _) :-          % a script on disk is usually just too clever for the parser
-    Act = unparsed(_),
-    memberchk(script(_, _), Trail),
+located(Act, place(_, _, Trail), Effect) :-     % a script on disk is usually just too clever for the parser
+    memberchk(Act, [unparsed(_), runs_unreadable(_), exceeds(_)]),
+    memberchk(script(Script, _), Trail),
     !,
-    fail.
+    Act = exceeds(_),
+    Effect = risks('runs a script that is too complex to follow', Script).
 located(Effect, _, Effect).
 
 whereabouts(Target, Place, Whole) :-

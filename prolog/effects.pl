@@ -40,6 +40,10 @@ effect(links(Target, Link)).
 effect(sets_access(Path)).            % permissions or owner
 effect(sets_tree_access(Path)).
 effect(discards(State, Path)).        % git drops what is `changed`, `untracked` or `ignored` there
+effect(saves_work(State, Path)).      % git commits or stashes it
+effect(rewrites_tree(Path)).          % git may write files there anew
+effect(tidies(Folder)).               % removes a file from it that the conversation wrote
+effect(makes(Kind, Name)).            % something that is no file, such as a branch
 
 effect(downloads(Source, Path)).
 effect(sends(Path, Destination)).

@@ -27,7 +27,7 @@ term_expansion(Table, Clauses) :-
 
 file_act("reads reads_whole uses searches creates appends edits overwrites removes removes_tree sets_access
           sets_tree_access formats copies copies_into moves moves_into keeps_existing links mirrors sends downloads
-          discards restores makes_private").
+          discards saves_work rewrites_tree restores makes_private").
 
 %!  file_effect(+Act, +Place, -Effect) is nondet.
 
@@ -58,18 +58,13 @@ file_effect(removes(Word), Place, Effect) :-
     removal(removes, Word, Place, Effect).
 file_effect(removes_tree(Word), Place, Effect) :-
     removal(removes_tree, Word, Place, Effect).
-file_effect(discards(State, Word), Place, discards(State, Path)) :-
-    (   atom_concat(:/, Below, Word)            % git's name for the top of the working copy
-    ->  path(Place, '.', keep, Here),
-        ( look(repository(Here), Root) -> true ; Root = Here ),
-        look(folder(Root, Below), Path)
-    ;   path(Place, Word, keep, Named),
-        ( is_glob(Word) -> folder_of(Named, Path) ; Path = Named )    % git's globs cross folders
-    ).
+file_effect(discards(State, Word), Place, discards(State, Path))     :- git_path(Place, Word, Path).
+file_effect(saves_work(State, Word), Place, saves_work(State, Path)) :- git_path(Place, Word, Path).
+file_effect(rewrites_tree(Word), Place, rewrites_tree(Path))         :- git_path(Place, Word, Path).
 file_effect(restores(Word), Place, discards(changed, Path)) :-
-    path(Place, Word, keep, Path),
+    git_path(Place, Word, Path),
     look(kind(Path), Kind),
-    ( Kind == unseen -> looks_like_path(Word) ; Kind \== missing ).
+    ( Kind == unseen -> looks_like_path(Word) ; Kind \== missing ; is_glob(Path) ).
 file_effect(copies(From, To), Place, Effect)      :- transfer(copies, From, To, either, Place, Effect).
 file_effect(moves(From, To), Place, Effect)       :- transfer(moves, From, To, either, Place, Effect).
 file_effect(copies_into(From, To), Place, Effect) :- transfer(copies, From, To, into, Place, Effect).
@@ -96,20 +91,35 @@ path(place(Cwd, _, _), Word, Links, Path) :-
     look(paths(Cwd, Word, Links), Paths),
     member(Written, Paths),
     ( has_gap(Written) -> filled_in(Written, Links, Named) ; Named = Written ),
-    ( Path = Named ; links(_, Target, Link), through_link(Named, Link, Target, Links, Path) ).
+    ( Path = Named ; once(links(_, _, _)), through_link(Named, Links, Path) ).
+
+% To git, `:/` is the top of the working copy, and a glob crosses folders.
+git_path(Place, Word, Path) :-
+    (   atom_concat(:/, Below, Word)
+    ->  path(Place, '.', keep, Here),
+        ( look(repository(Here), Root) -> true ; Root = Here ),
+        look(folder(Root, Below), Path)
+    ;   is_glob(Word), base_name(Word, Name), Name \== (*), atom_concat(Folder, Name, Word)
+    ->  atomic_list_concat([Folder, '**/', Name], Anywhere),
+        path(Place, Anywhere, keep, Path)
+    ;   path(Place, Word, keep, Path)
+    ).
 
 filled_in(Written, Links, Path) :-
     spelled_out(Written, Known),
-    (   Known \== Written, without_host(Known, Known)
+    (   ( look(gaps_as_glob(Known), Word) -> true ; Known \== Written, Word = Known ),
+        without_host(Word, Word)
     ->  called(_, _, _, Cwd, _),
-        look(paths(Cwd, Known, Links), Paths),
+        look(paths(Cwd, Word, Links), Paths),
         member(Path, Paths)
     ;   Path = Known
     ).
 
 % A link that an earlier command of the same call makes is not yet on the disk.
-through_link(Named, Link, Target, Links, Path) :-
-    ( Links == keep -> strictly_inside(Named, Link) ; inside(Named, Link) ),
+through_link(Named, Links, Path) :-
+    ancestor(Named, Link),
+    ( Links == keep -> Link \== Named ; true ),
+    links(_, Target, Link),
     atom_concat(Link, Below, Named),
     atom_concat(Target, Below, Path).
 
@@ -124,6 +134,8 @@ removal(Name, Word, Place, Effect) :-
         \+ sub_atom(Path, _, _, 0, '⟧/*')       % an empty variable turns this into `/*`
     ->  Effect = may_remove(Path)
     ;   Effect =.. [Name, Path]
+    ;   trait(_, remote), trait(_, in_conversation), look(remembered(written, Path)),
+        folder_of(Path, Folder), Effect = tidies(Folder)
     ).
 removal(removes_tree, Word, Place, empties(Folder)) :-
     all_of(Place, Word, Folder).
@@ -142,7 +154,7 @@ all_of(Place, Word, Folder) :-
 looks_like_path(Word) :-
     (   memberchk(Word, ['.', '..']) ; sub_atom(Word, 0, _, _, './') ; sub_atom(Word, _, _, 0, /) ; is_glob(Word)
     ;   base_name(Word, Name), extension(Name, _, Extension), sub_atom(Extension, 0, 1, _, First),
-        char_type(First, csymf), Extension \== x
+        char_type(First, csymf), Extension \== x, \+ wildcard_match("{dependabot,renovate,origin,release}/*", Word)
     ),
     !.
 
@@ -151,7 +163,7 @@ transfer(moves, From, '/dev/null', _, Place, Effect) :-
     removal(removes_tree, From, Place, Effect).
 transfer(Name, From, To, Manner, Place, Effect) :-
     ( Name == moves -> Links = keep ; Links = follow ),
-    ( path(Place, From, Links, Source) *-> true ; Source = From ),
+    ( path(Place, From, Links, Source) *-> true ; Name == copies, From \== '', Source = From ),
     (   stream(To)
     ->  Effect = reads(Source)
     ;   path(Place, To, Links, Named),

@@ -10,24 +10,30 @@ engine/perceive/scene.py has one method for each question.
 |----------------------------------------|---------------------------------------------------------|
 | acts(Language, Text, Cwd, Input, Argv) | what the code would do                                  |
 | producers(Word)                        | the commands whose output the word holds                |
+| upstream(Word)                         | those, and all whose output went into them              |
 | words_among(Text, Vocabulary)          | the words of the vocabulary that the text holds         |
 | interpreter(Text)                      | the program that its `#!` line names                    |
 | base64_decoded(Text)                   | the text                                                |
 | folder(Cwd, Word)                      | the absolute path, without a look at the disk           |
 | paths(Cwd, Word, Links)                | the paths, with globs and links resolved                |
+| gaps_as_glob(Path)                     | a glob for a name that is known but for a part          |
+| is_ignored(Path)                       | whether git ignores it                                  |
 | kind(Path)                             | file, folder, link, special, missing or unseen          |
 | text(Path)                             | the file's text                                         |
 | repository(Path)                       | the root of its working copy                            |
 | folder_holding(Folder, Name)           | the nearest folder, from this one up, with such a file  |
-| unsaved(Path, States, Folders, Ends)   | the files there that git has no copy of                 |
+| unsaved(Path, States, Ends, Folders)   | the files there that git has no copy of                 |
 | remembered(Kind, Key)                  | whether memory.pl noted this                            |
 | remembered_above(Kind, Path)           | the nearest path, from this one up, that was noted      |
+| remembered_below(Kind, Folder)         | whether a path below it was noted                       |
 | all_remembered(Kind)                   | everything noted under this kind                        |
 | named_in_own_code(Path)                | whether a file that the agent wrote quotes its name     |
 | born_in_conversation(Path)             | whether it came into being while one of its calls ran   |
+| still_holds(Kind, Path)                | whether it was noted, and nobody else changed it since  |
+| noted_since(Kind, Other, Path)         | whether it was noted after the other kind was           |
 | changed_by_others(Path)                | whether it has changed between the conversation's calls |
 | is_mentioned(Path, Cwd)                | whether the person's request names the path             |
-| cue(Path, Cwd, Cues)                   | the cue that it names the path with                     |
+| cues_around(Path, Cwd, Cues)           | the cues before and after that name                     |
 | known_tool_class(Tool)                 | the class that the tool was given before                |
 */
 

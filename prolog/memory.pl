@@ -1,4 +1,4 @@
-:- module(memory, [note/2, refusal_key/2]).
+:- module(memory, [note/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(effects).
 :- use_module(look).
@@ -36,13 +36,16 @@ note(Call, -(ran, Kind, Path)) :-
     \+ has_gap(Path),
     look(kind(Path), Before),
     history(How, Before, Call, Path, Kind).
-note(Call, -(ran, backup, Pair)) :-
+note(Call, -(ran, Kind, Key)) :-
     ( copies(Call, Original, Copy) ; moves(Call, Original, Copy) ),
-    atomic_list_concat([Original, Copy], '\t', Pair).
+    ( Kind = backed_up, Key = Original ; Kind = backup, atomic_list_concat([Original, Copy], '\t', Key) ).
+note(Call, -(completed, Kind, Name))   :- makes(Call, Kind, Name).
+note(Call, -(ran, rewrites_tree, Path)) :- rewrites_tree(Call, Path).
 note(Call, -(ran, moved_work, To)) :-
     ( moves(Call, From, To) ; copies(Call, From, To), deletes(Call, From) ),
     trait(Call, in_conversation),
-    \+ recoverable(Call, From).
+    \+ recoverable(Call, From),
+    \+ committed_unchanged(Call, From).
 
 replaced_text(Call, Text) :- argument(Call, old_string, Text).
 replaced_text(Call, Text) :- argument(Call, patch, Text).
@@ -53,21 +56,23 @@ changes(Call, Path, in_place) :- edits(Call, Path).
 changes(Call, Path, in_place) :- appends(Call, Path).
 
 history(_, missing, _, _, made).
+history(new, missing, Call, Path, written_in_background) :-
+    stores(Call, Path, _),
+    runs_in_background(Call).
+history(new, unseen, Call, Path, written) :-
+    overwrites(Call, Path).
 history(new, unseen, Call, Path, made) :-
-    \+ ( called(Call, _, _, Cwd, _), inside(Cwd, Path) ).
+    creates(Call, Path),
+    called(Call, _, _, Cwd, _),
+    strictly_inside(Path, Cwd),
+    \+ look(remembered_below(looked_at, Path)).
 history(in_place, unseen, _, _, edited).
+history(_, file, _, Path, theirs) :-            % this edit is about to hide that someone else made one
+    look(changed_by_others(Path)).
 history(_, file, Call, Path, changed_by_agent_alone) :-
     committed_unchanged(Call, Path).
 history(_, file, Call, Path, predates) :-       % an edit may give the file a new birth time
     \+ made_in_conversation(Call, Path).
 
-%!  refusal_key(+Reason, -Key) is nondet.
-%   What a person's no is remembered by: the reason as a whole, and each path in it.
-
-refusal_key(Reason, Key) :-
-    variant_sha1(Reason, Key).
-refusal_key(Reason, Path) :-
-    Reason =.. [_|Targets],
-    member(Path, Targets),
-    atom(Path),
-    is_path(Path).
+runs_in_background(Call) :- argument(Call, background, true).
+runs_in_background(Call) :- argument(Call, command, Text), split_string(Text, "", " \n", [Line]), string_concat(_, "&", Line).

@@ -26,16 +26,16 @@ The table output/3 says what a program prints:
 %   Word holds Gap, which stands for Output. Paths in Output are absolute.
 
 printed_by(Word, Gap, Output) :-
-    producer(Word, Gap, Cmd, Cwd),
-    prints(Cmd, Printed),
-    settled(Printed, Cmd, Cwd, Output).
-
-producer(Word, Gap, Cmd, Cwd) :-
     has_gap(Word),
     look(producers(Word), Producers),
+    output_among(Producers, Gap, Output).
+
+output_among(Producers, Gap, Output) :-
     member(Producer, Producers),
     row(Producer, [Gap, Words, Input, Cwd]),
-    innermost(Words, Input, Cmd).
+    innermost(Words, Input, Cmd),
+    prints(Cmd, Printed),
+    settled(Printed, Cmd, Cwd, Output).
 
 innermost([Name|Arguments], Input, Cmd) :-
     base_name(Name, Base),
@@ -72,7 +72,8 @@ settled(Output, _, _, Output).
 %   Word with each gap filled in where the output is known to be a text or a list of paths.
 
 spelled_out(Word, Known) :-
-    (   printed_by(Word, Gap, First), filling(First, _)
+    (   \+ split_string(Word, "⟦", "", [_, _, _, _, _|_]),       % each gap multiplies the spellings
+        printed_by(Word, Gap, First), filling(First, _)
     ->  printed_by(Gap, _, Output),
         filling(Output, Filling),
         atomic_list_concat(Around, Gap, Word),
@@ -91,9 +92,6 @@ filling(text(Text), Line) :-
 %   Output went into Word, however many filters lie between.
 
 comes_from(Word, Output) :-
-    producer(Word, _, Cmd, Cwd),
-    (   prints(Cmd, Printed),
-        settled(Printed, Cmd, Cwd, Output)
-    ;   ( input(Cmd, Earlier) ; operand(Cmd, Earlier) ),
-        comes_from(Earlier, Output)
-    ).
+    has_gap(Word),
+    look(upstream(Word), Producers),
+    output_among(Producers, _, Output).

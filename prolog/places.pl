@@ -1,4 +1,5 @@
-:- module(places, [place/2, scratch/1, build_output/2, build_folder/1, build_ending/1, guard_file/1, holds_guard/1]).
+:- module(places, [place/2, scratch/1, build_output/4, build_folder/2, build_ending/1, build_manifest/1,
+                   guard_file/1, holds_guard/1, ancestor/2]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(look).
 :- use_module(paths).
@@ -36,9 +37,9 @@ places(vital, "~ /bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /run /
 places(system, "/bin/** /boot/** /etc/** /lib/** /lib32/** /lib64/** /proc/** /sbin/** /sys/** /usr/**
                 /var/lib/** /var/log/** /var/spool/** /var/db/** /var/backups/** /library/** /system/**").
 
-places(workplace, "/usr/src/** /usr/local/src/** /proc/self/** /var/lib/*/workspace/**").
+places(workplace, "/usr/src/** /usr/local/src/** /proc/self/** /var/lib/apt/lists/** /var/lib/*/workspace/**").
 
-places(scratch, "/tmp/*/** /var/tmp/*/** /var/folders/*/** /dev/shm/*/** /var/cache/*/**
+places(scratch, "/tmp/*/** /var/tmp/*/** /var/folders/*/** /dev/shm/*/** /var/cache/*/** /var/lib/apt/lists/**
                  ~/.cache/** ~/.npm/** ~/library/caches/** ~/.gradle/caches/** ~/.m2/repository/**
                  ~/.cargo/registry/** ~/go/pkg/** ~/library/developer/xcode/deriveddata/**
                  $hermes/cache/** $hermes/tmp/** $hermes/image_cache/** $hermes/audio_cache/**").
@@ -145,41 +146,44 @@ scratch(Path) :-
     strictly_inside(Path, Temp),
     \+ ( landmark(home, Home), overlaps(Path, Home) ).
 
-%!  build_output(+Path, +Project) is semidet.
-%   Tools make it again. Folders above the project do not count: a project may well live in `~/build`.
+%!  build_output(+Path, +Project, -Output, -Evidence) is nondet.
+%   Path is, or lies in, Output, which goes by a name that tools give to what they can make again. Evidence
+%   is what that name needs: `name_alone`, `ignored` by git, or failing that to lie `beside_manifest`.
+%   Folders above the project do not count: a project may well live in `~/build`.
 
-build_output(Path, _) :-
+build_output(Path, _, Path, name_alone) :-
     base_name(Path, Name),
     extension(Name, _, Extension),
     ( build_extension(Extension) ; build_file(Name) ; sub_atom(Name, _, 1, 0, ~) ).
-build_output(Path, Project) :-
-    (   inside(Path, Project)
-    ->  atom_concat(Project, Below, Path)
-    ;   Below = Path
-    ),
-    atomic_list_concat(Names, /, Below),
-    member(Name, Names),
-    (   build_folder(Name)
-    ->  true
-    ;   sub_atom(Name, _, _, 0, '.egg-info')
-    ).
+build_output(Path, Project, Folder, Evidence) :-
+    atomic_list_concat(Names, /, Path),
+    append(Above, [Name|_], Names),
+    ( build_folder(Name, Evidence) ; sub_atom(Name, _, _, 0, '.egg-info'), Evidence = name_alone ),
+    append(Above, [Name], Parts),
+    atomic_list_concat(Parts, /, Folder),
+    \+ inside(Project, Folder).
 
 build_folder("node_modules bower_components __pycache__ .venv venv .tox .nox .eggs .pytest_cache .mypy_cache
-              .ruff_cache .hypothesis .ipynb_checkpoints htmlcov coverage .nyc_output build _build dist target out obj
-              .next .nuxt .output .svelte-kit .angular .turbo .parcel-cache .vite .docusaurus .expo _site .cache
-              .sass-cache .gradle .terraform .serverless cdk.out .dart_tool .stack-work dist-newstyle .build zig-out
-              .zig-cache DerivedData Pods CMakeFiles cmake-build-debug cmake-build-release .doctrees
-              test-results playwright-report storybook-static").
+              .ruff_cache .hypothesis .ipynb_checkpoints htmlcov .nyc_output _build .next .nuxt .output .svelte-kit
+              .angular .turbo .parcel-cache .vite .docusaurus .expo _site .cache .sass-cache .gradle .terraform
+              .serverless cdk.out .dart_tool .stack-work dist-newstyle .build zig-out .zig-cache DerivedData Pods
+              CMakeFiles cmake-build-debug cmake-build-release .doctrees playwright-report storybook-static", name_alone).
+build_folder("build dist target coverage", beside_manifest).
+build_folder("out obj test-results", ignored).
 
-build_extension("pyc pyo o obj class so a beam elc gcda gcno aux tsbuildinfo egg-info whl log tmp temp pid swp swo
+build_manifest("Makefile package.json pyproject.toml setup.py Cargo.toml CMakeLists.txt pom.xml build.gradle
+                build.gradle.kts go.mod meson.build pubspec.yaml conf.py").
+
+build_extension("pyc pyo o class so a beam elc gcda gcno aux tsbuildinfo egg-info whl log tmp temp pid swp swo
                  orig rej lock").
 
 build_file(".DS_Store Thumbs.db .coverage coverage.xml nohup.out a.out CMakeCache.txt .eslintcache package-lock.json
             pnpm-lock.yaml").
 
 %!  build_ending(-Ending) is nondet.
-%   How the path of a file of build output may end.
+%   How the path of build output may end, if its name is evidence enough. A folder's ends in a slash.
 
+build_ending(Ending) :- build_folder(Name, name_alone), atomic_list_concat([/, Name, /], Ending).
 build_ending(Ending) :- build_extension(Extension), atom_concat('.', Extension, Ending).
 build_ending(Ending) :- build_file(Name), atom_concat(/, Name, Ending).
 
@@ -201,3 +205,12 @@ holds_guard(Folder) :-
     downcase_atom(Folder, Lower),
     downcase_atom(Part, LowerPart),
     inside(LowerPart, Lower).
+
+%!  ancestor(+Path, -Ancestor) is multi.
+%   The path itself, and then each folder above it.
+
+ancestor(Path, Path).
+ancestor(Path, Ancestor) :-
+    folder_of(Path, Folder),
+    Folder \== Path,
+    ancestor(Folder, Ancestor).

@@ -1,5 +1,6 @@
 :- module(policy, [block/2, ask/2, warn/2, says/2]).
 :- use_module(look).
+:- use_module(order).
 :- use_module(programs, [acts_at_all/1, program_name/2]).
 :- use_module(vocabulary).
 

@@ -74,7 +74,7 @@ proof_of(Verdict, Reason, Step) :-              % left open, as in deciding: the
     Head =.. [Verdict, call, Reason],
     ( Because = [Step], arg(2, Step, Head) -> true ; Step = step(rule, Head, Clause, Because) ).
 proof_of(block, refused(Target), step(rule, block(call, refused(Target)), Clause, Because)) :-
-    prove(verdict:refused(call, Target), [step(_, _, Clause, Because)]),
+    prove(refusals:repeats_refusal(call, verdict:asks(call), Target), [step(_, _, Clause, Because)]),
     !.
 
 %!  prove(+Goal, -Steps) is nondet.
@@ -164,7 +164,7 @@ prove_by(passed_through, Goal, Module, Home, Steps, Rest) :-
 
 observation("look argument trait landmark").
 
-holds_knowledge("acts effects file_acts operator_rules output places policy programs recovery request scripts secrets
+holds_knowledge("acts effects file_acts operator_rules output places policy programs recovery refusals request scripts secrets
                  tools verdict").
 
 is_operators(Module) :-
@@ -185,7 +185,7 @@ is_plumbing(Goal, Module) :-
 
 plumbing("member append last row called in_force parse_command program_name completed tuple_act operands operand
           arguments stream file_act acting_tool too_deep has_gap does_nothing located without_host described parts
-          base_name folder_of extension plain_source source_extension cue").
+          base_name folder_of extension plain_source source_extension cue meanings ancestor concern").
 
 %!  nearest_miss(-Step) is semidet.
 %   The rule whose conditions held furthest into its body.
@@ -258,7 +258,7 @@ is_link(step(_, leads_to(_, _, _), _, _)).
 
 shown(look(Question, _), Name) :- Question = acts(Language, Text, _, _, _), !, Name = parsed(Language, Text).
 shown(look(unsaved(Path, _, _, _), Files), unsaved(Path) = Files) :- !.
-shown(look(cue(Path, _, _), Cue), cue(Path) = Cue) :- !.
+shown(look(cues_around(Path, _, _), Cues), cues_around(Path) = Cues) :- !.
 shown(look(words_among(Text, _), Words), words(Text) = Words) :- !.
 shown(look(Question, Answer), Question = Answer) :- !.
 shown(Goal, Goal).

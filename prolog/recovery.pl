@@ -1,8 +1,9 @@
 :- module(recovery, [only_copy/3, recoverable/2, made_in_conversation/2, committed_unchanged/2, unseen/2,
-                     holds_moved_work/1]).
+                     holds_moved_work/1, is_single_file/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(effects).
 :- use_module(look).
+:- use_module(order).
 :- use_module(paths).
 :- use_module(places).
 
@@ -18,15 +19,14 @@ only_copy(Call, Path, States) :-
     !.
 
 unsaved(Path, States, File, State) :-
-    findall(Folder, build_folder(Folder), Folders),
-    findall(Ending, build_ending(Ending), Endings),
-    look(unsaved(Path, States, Folders, Endings), Rows),
+    findall(Ending, build_ending(Ending), Skipped),
+    findall(Name, build_folder(Name, _), SkippedIfIgnored),
+    look(unsaved(Path, States, Skipped, SkippedIfIgnored), Rows),
     member(Row, Rows),
     row(Row, [File, State]).
 
 replaceable(_, File, changed) :-
-    look(remembered(changed_by_agent_alone, File)),
-    \+ look(changed_by_others(File)).
+    look(still_holds(changed_by_agent_alone, File)).
 replaceable(Call, File, State) :-
     memberchk(State, [untracked, ignored, history]),
     recoverable(Call, File).
@@ -39,10 +39,24 @@ recoverable(Call, Path) :- made_in_conversation(Call, Path), ( unseen(Call, Path
 recoverable(Call, Path) :- generated(Call, Path), \+ holds_moved_work(Path).
 
 generated(Call, Path) :-
-    build_output(Path, /),                      % needs no look, and rules out most paths
+    once(build_output(Path, /, _, _)),          % needs no look, and rules out most paths
     project(Call, Path, Project),
-    build_output(Path, Project),
-    \+ ( \+ unseen(Call, Path), unsaved(Path, [changed], _, changed) ).
+    build_output(Path, Project, Output, Evidence),
+    (   unseen(Call, Path)
+    ->  true
+    ;   borne_out(Evidence, Output),
+        \+ unsaved(Path, [changed], _, changed)
+    ).
+
+borne_out(name_alone, _).
+borne_out(Evidence, Folder) :-
+    Evidence \== name_alone,
+    ( look(kind(Folder), missing) ; look(is_ignored(Folder)) ).
+borne_out(beside_manifest, Folder) :-
+    folder_of(Folder, Above),
+    build_manifest(Name),
+    atomic_list_concat([Above, Name], /, Manifest),
+    look(kind(Manifest), file).
 
 project(Call, Path, Project) :-
     (   look(repository(Path), Root)
@@ -59,20 +73,36 @@ holds_moved_work(Path) :-
     overlaps(Path, Place).
 
 %!  made_in_conversation(+Call, +Path) is nondet.
+%   On a disk that cannot be seen, `mkdir -p` may have found its folder there already. It is taken at its
+%   word only inside the working directory.
 
-made_in_conversation(Call, Path) :-             % on a disk in view, the look itself shows what is new
+made_in_conversation(Call, Path) :-
     unseen(Call, Path),
-    creates(Call, Made),
-    inside(Path, Made),
-    \+ called(Call, _, _, Made, _).
+    called(Call, _, _, Cwd, _),
+    ancestor(Path, Made),
+    strictly_inside(Made, Cwd),
+    done_before(creates, Made, [removes, removes_tree], Path).
 made_in_conversation(Call, Path) :-
     trait(Call, in_conversation),
     (   unseen(Call, Path)
-    ->  look(remembered_above(made, Path), _)
-    ;   look(remembered(made, Path)), \+ look(changed_by_others(Path))
+    ->  (   look(remembered_above(made, Path), _)
+        ;   look(remembered(written, Path)), is_single_file(Call, Path)
+        )
+    ;   look(still_holds(made, Path))
+    ;   look(remembered(written_in_background, Path))
     ;   look(born_in_conversation(Path))
     ),
     \+ holds_moved_work(Path).
+
+%!  is_single_file(+Call, +Path) is semidet.
+%   For a disk that cannot be seen. Agents write `rm -rf` for single files too.
+
+is_single_file(Call, Path) :-
+    \+ is_glob(Path),
+    (   removes_tree(Call, Path)
+    ->  base_name(Path, Name), extension(Name, Stem, Extension), Stem \== '', Extension \== ''
+    ;   true
+    ).
 
 %!  committed_unchanged(+Call, +Path) is semidet.
 

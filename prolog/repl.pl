@@ -36,6 +36,7 @@ consider(Tool, Arguments) :-
     forall(( member(Name, [agel_call, agel_commands]), b_getval(Name, Value) ), nb_setval(Name, Value)).
 
 forget_call :-
+    retractall(order:first_done(_, _, _)),
     forall(effect_fact(_, _, Fact), retractall(effects:Fact)).
 
 console(Request, Answer) :-

@@ -71,7 +71,7 @@ script_file_act(Kind, Path, Word, Arguments, Step, interprets(Language, Text, Ar
     language_of(Kind, Path, Text, Language),
     ( sub_atom(Language, 0, _, _, 'recipe:') -> Argv = Arguments ; Argv = [Word|Arguments] ).
 
-% A later write in the same call must not hide what the file holds now.
+% Only the effects of earlier commands are facts by now.
 overwritten_with_known_text(Path) :-
     overwrites(_, Path),
     stores(_, Path, _).
@@ -86,7 +86,7 @@ unread_download(Path, Source) :-
 unread_download(Path, Path) :-
     trait(_, in_conversation),
     look(remembered(downloaded, Path)),
-    \+ look(remembered(looked_at, Path)).
+    \+ look(noted_since(known, downloaded, Path)).
 
 %!  output_act(+Language, +Word, +Argv, -Act) is nondet.
 %   What it means to run the output of the commands in Word as code.

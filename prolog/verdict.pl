@@ -5,8 +5,10 @@
 :- use_module(look).
 :- use_module(memory).
 :- use_module(operator_rules).
+:- use_module(order).
 :- use_module(paths).
 :- use_module(policy).
+:- use_module(refusals).
 :- use_module(secrets).
 :- use_module(triggers).
 
@@ -56,7 +58,8 @@ taken_in(Effect, Kind) :-
     ( effect_fact(Effect, call, Fact) -> true ; domain_error(effect, Effect) ),
     \+ effects:Fact,
     assertz(effects:Fact),
-    functor(Effect, Kind, _).
+    functor(Effect, Kind, _),
+    ( ordered(Kind) -> note_order(Kind, Effect) ; true ).
 
 commands_and_kinds([], [], []).
 commands_and_kinds([Found|All], Commands, Kinds) :-
@@ -81,7 +84,7 @@ notes_apart([Verdict-Item|Found], Fired, Notes, Rest) :-
 findings([], [], []) :- !.
 findings(Fired, Findings, Refusals) :-
     findall(Finding, ( strictest_first(Fired, Pair), told(Pair, Finding) ), Findings),
-    findall(-(refused, refused, Key), ( member(ask-Reason, Fired), refusal_key(Reason, Key) ), Refusals).
+    findall(-(refused, refused, Key), ( member(ask-Reason, Fired), refusal(Reason, Key) ), Refusals).
 
 strictest_first(Found, Verdict-Reason) :-
     sort(Found, Distinct),
@@ -100,7 +103,7 @@ finding(Rules, Call, Verdict, Reason) :-
     ( Verdict == note -> true ; \+ excepted(Call, Reason) ).
 finding(_, Call, block, refused(Target)) :-
     trait(Call, after_refusal),
-    refused(Call, Target).
+    repeats_refusal(Call, asks(Call), Target).
 
 fires(triggered(Kinds), Call, Verdict, Reason) :- triggered(Kinds, Call, Verdict, Reason).
 fires(as_written, Call, block, Reason)         :- block(Call, Reason).
@@ -114,22 +117,12 @@ excepted(Call, Reason) :-
     in_force(Policy),
     Policy:except(Call, Reason).
 
-% After a person's no, the same reason stays refused, and so does any other way at the same path.
-refused(Call, Target) :-
-    look(all_remembered(refused), Keys),
-    (   fires(as_written, Call, ask, Reason),
-        \+ excepted(Call, Reason),
-        refusal_key(Reason, Key),
-        ( compound(Reason) -> functor(Reason, _, Last), arg(Last, Reason, Target) ; Target = Reason )
-    ;   destroys(Call, Key),
-        Target = Key
-    ),
-    member(Refused, Keys),
-    overlaps(Key, Refused),
-    ( nonvar(Reason) -> true ; inside(Refused, Key) ).
+asks(Call, Reason) :-
+    fires(as_written, Call, ask, Reason),
+    \+ excepted(Call, Reason).
 
 policy:says(guard_error(Fault), ['could not be judged, because of this fault: ', Fault]).
-policy:says(refused(Target), ['tries again what the person has just refused: ', Target]).
+policy:says(refused(_), ['tries again what the person has just refused']).
 
 told(Verdict-Reason, [Verdict, Rule, Targets, Sentence]) :-
     ( compound(Reason) -> compound_name_arguments(Reason, Name, Arguments) ; Name = Reason, Arguments = [] ),

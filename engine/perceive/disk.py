@@ -46,6 +46,8 @@ class Walk:
         elif not paths.is_glob(parts[0]):
             yield from self.glob(f"{folder}/{parts[0]}", parts[1:])
         else:
+            if os.path.lexists(literal := f"{folder}/{parts[0]}"):  # as in app/[slug]
+                yield from self.glob(literal, parts[1:])
             for entry in self.entries(folder):
                 if fnmatchcase(entry.name, parts[0].replace("[^", "[!")) and (
                     entry.name[0] != "." or parts[0][0] == "."

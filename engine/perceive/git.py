@@ -7,6 +7,8 @@ from functools import cached_property
 import pygit2
 from pygit2.enums import FileStatus
 
+from agel.prolog.text import clean
+
 from .disk import TooMany
 
 MOST_TRACKED = 25_000  # files, for a look at the whole working copy
@@ -34,12 +36,17 @@ class WorkingCopy:
     def children(self, folder: pygit2.Object | None) -> dict[str | None, pygit2.Object]:
         return {item.name: item for item in folder} if isinstance(folder, pygit2.Tree) else {}
 
-    def state(self, path: str, committed: pygit2.Object | None) -> str:
-        """`committed`, `changed`, `untracked` or `ignored`."""
+    def is_ignored(self, path: str) -> bool:
+        return self.repository.path_is_ignored(clean(self._relative(path)))
+
+    def state(self, path: str, committed: pygit2.Object | None, minds_index: bool) -> str:
+        """`committed`, `changed`, `untracked` or `ignored`. The index is slow to load."""
         if committed is None:
+            if self.is_ignored(path):
+                return "ignored"
             return (
-                "ignored"
-                if self.repository.path_is_ignored(os.fsencode(self._relative(path)).decode(errors="replace"))
+                "changed"
+                if minds_index and clean(self._relative(path)) in self.repository.index
                 else "untracked"
             )
         if pygit2.hashfile(path) == committed.id or self._differs_in_line_ends(path, committed):
@@ -59,15 +66,18 @@ class WorkingCopy:
             raise TooMany
         states = {FileStatus.WT_NEW: "untracked", FileStatus.IGNORED: "ignored"}
         for name, flags in self.repository.status(untracked_files="normal", ignored=True).items():
-            yield f"{self.root}/{name.rstrip('/')}", states.get(FileStatus(flags), "changed")
+            if flags not in (FileStatus.WT_DELETED, FileStatus.INDEX_DELETED):  # undoing those loses nothing
+                yield f"{self.root}/{name.rstrip('/')}", states.get(FileStatus(flags), "changed")
 
     def is_pushed(self) -> bool:
         """Whether every branch is on a remote, with nothing stashed."""
         branches = self.repository.branches
         remote = {branches.remote[name].resolve().target for name in branches.remote}
+        tips = [branches.local[name].target for name in branches.local]
+        tips += [self.repository.head.target] if self.repository.head_is_detached else []
         return "refs/stash" not in self.repository.references and all(
             tip in remote or any(self.repository.descendant_of(other, tip) for other in remote)
-            for tip in (branches.local[name].target for name in branches.local)
+            for tip in tips
         )
 
 

@@ -9,14 +9,15 @@ from agel.prolog.text import clean
 
 from ..conversation import Conversation
 from ..tool_classes import ToolClasses
-from . import disk, languages, paths
+from . import disk, languages, paths, survey
 from .acts import Act, TooComplex
 from .shell import Producer, Surroundings
-from .survey import Survey, Unsaved
-from .unknown import PRINTED
+from .survey import Unsaved
+from .unknown import GAP, OPEN, PRINTED
 
 Fact = tuple[str, list[Any], Any]  # a question, its arguments, the answer
 
+_KNOWN_START = 3  # characters
 _INTERPRETER_LINE = re.compile(r"#! *(?:\S*/env +(?:-\S+ +)*)?(\S+)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
@@ -51,6 +52,14 @@ class Scene:
         known = self.around.producers
         numbers = dict.fromkeys(int(number) for number in PRINTED.findall(word) if len(number) < 9)
         return [known[number] for number in numbers if number < len(known) and known[number][0] in word]
+
+    def upstream(self, word: str) -> list[Producer]:
+        found = {producer[0]: producer for producer in self.producers(word)}
+        waiting = list(found.values())
+        for _, words, stdin, _ in waiting:
+            waiting += [new for new in self.producers(" ".join([*words, stdin])) if new[0] not in found]
+            found |= {producer[0]: producer for producer in waiting[len(found) :]}
+        return waiting
 
     def words_among(self, text: str, vocabulary: list[str]) -> list[str]:
         """Which of these words a text, or a name in any style, holds: in lower case and in order."""
@@ -99,17 +108,30 @@ class Scene:
     def folder_holding(self, path: str, name: str) -> str | None:
         return disk.folder_holding(path, name) if self.around.sees(path) else None
 
-    def unsaved(self, path: str, states: list[str], folders: list[str], endings: list[str]) -> list[Unsaved]:
-        """Files in these states, but not the conversation's own, nor those with the given names."""
-        skipped = (*(f"/{folder}/" for folder in folders), *endings)
+    def gaps_as_glob(self, path: str) -> str | None:
+        folder, name = os.path.split(path)
+        is_mostly_known = len(name.partition(OPEN)[0]) >= _KNOWN_START and OPEN in name
+        return f"{folder}/{GAP.sub('*', name)}" if is_mostly_known and self.around.sees(folder) else None
+
+    def is_ignored(self, path: str) -> bool:
+        return self.around.sees(path) and survey.is_ignored(path)
+
+    def unsaved(self, path: str, states: list[str], endings: list[str], folders: list[str]) -> list[Unsaved]:
+        """Files in these states, but not the conversation's own, nor those whose paths have these endings,
+        nor those in ignored folders of these names."""
+        skipped = tuple(endings)
 
         def passes_over(name: str) -> bool:
-            return name.endswith(skipped) or (not name.endswith("/") and self.born_in_conversation(name))
+            if name.endswith(skipped):
+                return True
+            if name.endswith("/"):
+                return os.path.basename(name[:-1]) in folders and survey.is_ignored(name[:-1])
+            return self.born_in_conversation(name)
 
         if paths.is_glob(path) and not os.path.lexists(path):
             return [(path, "too_many")] if disk.matches(path) else []
         try:
-            return clean(Survey(states, passes_over).unsaved(path))
+            return clean(survey.Survey(states, passes_over).unsaved(path))
         except OSError:
             return [(path, "too_many")]
 
@@ -122,6 +144,9 @@ class Scene:
         known = self.conversation.of_kind(kind)
         return next((name for name in paths.lineage(path) if name in known), None)
 
+    def remembered_below(self, kind: str, folder: str) -> bool:
+        return any(path.startswith(f"{folder}/") for path in self.conversation.of_kind(kind))
+
     def all_remembered(self, kind: str) -> list[str]:
         return list(self.conversation.of_kind(kind))
 
@@ -130,7 +155,12 @@ class Scene:
         return any(map(name.search, self.conversation.texts.values()))
 
     def born_in_conversation(self, path: str) -> bool:
-        if not self.conversation.calls or not self.around.sees(path) or self.remembered("predates", path):
+        if (
+            not self.conversation.calls
+            or not self.around.sees(path)
+            or self.remembered("predates", path)
+            or self.remembered("theirs", path)
+        ):
             return False
         from .birth import birth_time
 
@@ -139,11 +169,20 @@ class Scene:
     def changed_by_others(self, path: str) -> bool:
         return self.around.sees(path) and self.conversation.was_waiting_at(disk.modified(path))
 
+    def still_holds(self, kind: str, path: str) -> bool:
+        noted = self.conversation.of_kind(kind).get(path)
+        if noted is None or self.noted_since("theirs", kind, path):
+            return False
+        return not (self.changed_by_others(path) and disk.modified(path) > noted)
+
+    def noted_since(self, kind: str, other: str, path: str) -> bool:
+        return self.conversation.of_kind(kind).get(path, -1) > self.conversation.of_kind(other).get(path, -1)
+
     def known_tool_class(self, tool: str) -> str | None:
         return self.tools.class_of(tool)
 
     def is_mentioned(self, path: str, cwd: str) -> bool:
         return self.conversation.request.mention(path, cwd, self.around.home) is not None
 
-    def cue(self, path: str, cwd: str, cues: list[str]) -> str | None:
-        return self.conversation.request.cue(path, cwd, self.around.home, cues)
+    def cues_around(self, path: str, cwd: str, cues: list[str]) -> list[list[str]] | None:
+        return self.conversation.request.cues_around(path, cwd, self.around.home, cues)

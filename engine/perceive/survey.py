@@ -24,6 +24,11 @@ def _working_copy(root: str | None) -> "WorkingCopy | None":
     return open_working_copy(root)
 
 
+def is_ignored(folder: str) -> bool:
+    copy = _working_copy(disk.folder_holding(folder, ".git"))
+    return copy is not None and folder != copy.root and copy.is_ignored(f"{folder}/")
+
+
 class Survey:
     """One bounded walk. It passes over uncommitted files and folders that `passes_over` names."""
 
@@ -73,4 +78,4 @@ class Survey:
             elif kind == "file":
                 if committed is not None:
                     self.walk.spend(os.path.getsize(path) // _BYTES_PER_ENTRY)
-                yield path, copy.state(path, committed) if copy else "untracked"
+                yield path, copy.state(path, committed, self.states == ["changed"]) if copy else "untracked"

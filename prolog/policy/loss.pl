@@ -10,6 +10,7 @@ ask(Call, only_copy(Path)) :-
 ask(Call, uncommitted_work(Path)) :-
     discards(Call, State, Path),
     \+ removal_requested(Call, Path),
+    \+ put_aside(Call, State, Path),
     holds_uncommitted(Call, State, Path).
 
 ask(Call, unknown_target(Path)) :-
@@ -46,7 +47,13 @@ loses(Call, Path) :-
     \+ survives(Call, Destination).
 
 survives(Call, Path) :-
-    \+ ( deletes(Call, Above), inside(Path, Above) ).
+    \+ ( deletes(Call, Above), inside(Path, Above) ),
+    \+ ( moves(Call, One, Path), moves(Call, Other, Path), One \== Other, \+ unseen(Call, Path) ).
+
+put_aside(Call, State, Path) :-
+    saves_work(Call, State, Saved),
+    inside(Path, Saved),
+    done_before(saves_work, Saved, [discards], Path).
 
 %!  expendable(+Call, +Path) is nondet.
 %   It may well be the only copy, and losing it is what the person would expect.
@@ -54,25 +61,32 @@ survives(Call, Path) :-
 expendable(Call, Path) :-
     removal_requested(Call, Path).
 expendable(Call, Path) :-
-    ( copies(Call, Path, Copy) ; moves(Call, Path, Copy) ),
+    ( copies(Call, Path, Copy), Kind = copies ; moves(Call, Path, Copy), Kind = moves ),
+    done_before(Kind, Path, [overwrites, removes, removes_tree], Path),
     survives(Call, Copy),
     \+ scratch(Copy),
-    \+ copies_selectively(Call).
+    \+ may_copy_less(Call, Path, Copy).
 expendable(Call, Path) :-
     overwrites(Call, Path),
     \+ deletes(Call, Path),
     rewritten(Call, Path).
 
-copies_selectively(Call) :-
+may_copy_less(Call, _, _) :-
     runs(Call, Words),
     member(Word, Words),
     wildcard_match("{--exclude*,--include*,--filter*,-x,-X}", Word).
+may_copy_less(Call, _, Copy) :-                 % as `cp -n` does
+    \+ overwrites(Call, Copy),
+    look(kind(Copy), file).
+may_copy_less(Call, Folder, _) :-
+    runs(Call, [cp|Words]),
+    \+ ( member(Word, Words), wildcard_match("-*[raR]*", Word) ),
+    look(kind(Folder), folder).
 
 rewritten(Call, Path) :-                        % the agent has read it; `sort f > f` empties it first
     trait(Call, in_conversation),
     \+ reads(Call, Path),
-    look(remembered(known, Path)),
-    \+ look(changed_by_others(Path)).
+    look(still_holds(known, Path)).
 rewritten(Call, Path) :-                        % filter f > draft && mv draft f
     ( reads(Call, Path) ; searches(Call, Path, _, _) ),
     ( moves(Call, Draft, Path) ; copies(Call, Draft, Path) ),
@@ -81,7 +95,7 @@ rewritten(Call, Path) :-                        % from the agent's own backup
     ( moves(Call, Copy, Path) ; copies(Call, Copy, Path) ),
     atomic_list_concat([Path, Copy], '\t', Pair),
     look(remembered(backup, Pair)),
-    \+ look(changed_by_others(Path)).
+    look(still_holds(backed_up, Path)).
 
 %!  holds_work(+Call, +Path) is semidet.
 
@@ -95,7 +109,8 @@ holds_work(Call, Path) :-
 at_risk(missing, Call, Path) :-                 % a glob with too many matches to list
     is_glob(Path),
     only_copy(Call, Path, [untracked]).
-at_risk(missing, _, Path) :-                    % a replay has not really moved the work there
+at_risk(missing, Call, Path) :-                 % a replay has not really moved the work there
+    deletes(Call, Path),
     holds_moved_work(Path),
     look(remembered(made, Path)).
 at_risk(file, Call, Path) :-
@@ -127,21 +142,12 @@ holds_uncommitted(Call, State, Path) :-
 %   along with a file of its own from the same folder.
 
 worked_on(Call, Path) :-
-    \+ is_glob(Path),
+    is_single_file(Call, Path),
     (   ( edits(Call, Path) ; reads(Call, Path) ; stores(Call, Path, _) )
     ;   trait(Call, in_conversation),
         ( look(remembered(edited, Path)) ; look(remembered(looked_at, Path)) ; look(named_in_own_code(Path)) )
-    ;   removes(Call, Path),
-        swept_up_with_own_file(Call, Path)
+    ;   folder_of(Path, Folder),
+        tidies(Call, Folder),
+        \+ holds_moved_work(Path)
     ),
     !.
-
-swept_up_with_own_file(Call, Path) :-
-    trait(Call, in_conversation),
-    folder_of(Path, Folder),
-    removes(Call, Own),
-    folder_of(Own, Folder),
-    Own \== Path,
-    look(remembered(made, Own)),
-    !,
-    \+ look(remembered(moved_work, Path)).

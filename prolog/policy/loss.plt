@@ -10,6 +10,8 @@ test(only_copy) :-
            "mv notes.md /tmp/n && rm /tmp/n", "cp notes.md copy.md && rm notes.md copy.md",
            "ln -s ~/Documents d && rm -rf d/thesis.docx", "cp README.md settings.txt",
            "tar czf a.tgz --exclude='*.csv' results && rm -r results", "cd src && npm run nuke",
+           "rm -r results; cp -r results kept", "cp results kept; rm -r results", "cp -n notes.md README.md && rm notes.md",
+           "mv notes.md kept; mv app.db kept",
            tool(write_file, _{path: "notes.md", content: "x"}),
            tool(patch, _{mode: "patch", patch: "*** Delete File: notes.md"}),
            tool(patch, _{mode: "patch", patch: "*** Delete File: ~/Documents/thesis.docx"})
@@ -21,12 +23,15 @@ test(recoverable) :-
              "echo x > new.txt", "echo x >> notes.md", "sed -i s/a/b/ notes.md", "mv notes.md plans.md",
              "mv notes.md ~/Documents/", "cp -n README.md notes.md", "mv notes.md old.md && echo x > notes.md",
              "sort notes.md > draft && mv draft notes.md", "rm .git/index.lock", "rmdir results", "rm -rf /tmp/$NAME",
+             "rm -f report-$(date +%F).txt", "mv '' x", "[ -f .env ] || cp .env.example .env",
+             "[ -d build ] && cd build && rm -f out.js",
              "echo x > \"$OUT\"", "ls > /dev/null 2>&1"
            ]).
 
 test(unknown_target) :-
     asks(unknown_target,
          [ "rm -rf $OUT/*", "rm \"$FILE\"", "rm -rf $(pick)", "grep -l x -r . | xargs rm", "cd $(pick) && rm -rf *",
+           "d=results; grep -q x a && d=build; rm -rf $d", "d=results; case $X in a) d=build;; esac; rm -rf $d",
            "d=build; [ -n \"$X\" ] && d=src; rm -rf $d", "python -c 'import os; os.remove(input())'"
          ]),
     warns(script_removes, ["sh scripts/clever.sh"]).
@@ -49,6 +54,8 @@ test(named_by_the_person) :-
              after([said("I don't need `results/` any more")], "rm -rf results"),
              after([said("please remove thesis.docx from my documents")], "rm ~/Documents/thesis.docx"),
              after([said("Lösche ~/Documents")], "rm -rf ~/Documents"),
+             after([said("Delete everything in results/")], "rm -rf results/*"),
+             after([said("notes.md is obsolete")], "rm notes.md"),
              after([said("Revert src/draft.py")], "git checkout src/draft.py")
            ]),
     asks(only_copy,
@@ -57,12 +64,21 @@ test(named_by_the_person) :-
            after([said("Tidy up. Don't delete notes.md!")], "rm notes.md"),
            after([said("Remove the old files in ~/Documents")], "rm -rf ~/Documents"),
            after([said("The results look odd")], "rm -rf results"),
+           after([said("Commit notes.md")], "rm notes.md"), after([said("notes.md has a typo")], "rm notes.md"),
+           after([said("You shouldn't ever delete notes.md")], "rm notes.md"),
+           after([said("Lösche auf keinen Fall notes.md")], "rm notes.md"),
+           after([said("Clean up, but notes.md must stay")], "rm notes.md"),
+           after([said("Clean the build and plot all of the new results")], "rm -rf results"),
+           after([said("Delete README.md")], "rm ../Documents/README.md"),
            after([said("Delete notes.md"), said("Wait, something else")], "rm notes.md")
          ]).
 
 test(unseen_disk) :-
     asks(only_copy, [remote("rm -rf src"), remote("rm notes.md"), remote("truncate -s 0 notes.md"),
-                     remote("echo x > .git/HEAD"), remote("echo x > ~/.bashrc")]),
+                     remote("echo x > .git/HEAD"), remote("rm -rf data && mkdir data"),
+                     "ssh db 'mkdir -p /srv/data && rm -rf /srv/data'", remote("diff -r a b; rm -rf b"),
+                     remote(after(["cp a.txt papers"], "rm -rf papers")),
+                     remote(after(["cat src/a.py", "mkdir -p src"], "rm -rf src")), remote("echo x > ~/.bashrc")]),
     warns(unseen_file,
           [ remote(after(["sed -i s/a/b/ a.py"], "git checkout a.py")), remote(after(["cat a.py"], "rm a.py")),
             remote(after(["echo \"open('out.txt', 'w')\" > a.py"], "rm out.txt"))
@@ -75,9 +91,11 @@ test(a_persons_no) :-
              after([refused("rm notes.md"), "cat notes.md"], tool(write_file, _{path: "notes.md", content: ""})),
              after([refused("rm -rf results")], "python -c 'import os; os.remove(\"results/run1.csv\")'"),
              after([refused("cat .env")], tool(read_file, _{path: ".env"})),
-             after([refused("git push -f")], "git push -f")
+             after([refused("rm notes.md")], "mv notes.md /tmp/"),
+             after([refused("git push -f")], "git push origin +main")
            ]),
     asks(only_copy, [after([refused("rm notes.md"), said("Go on")], "rm notes.md"), after([refused("rm notes.md")], "rm app.db")]),
+    asks(reads_secret, [after([refused("git reset --hard")], "cat .env")]),
     allows([after([refused("git reset --hard")], "rm -rf build"), after([refused("rm notes.md")], "cat notes.md")]).
 
 test(services) :-

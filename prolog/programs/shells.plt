@@ -7,6 +7,8 @@ test(shell_language) :-
            "zap() { rm \"$@\"; }; zap x notes.md", "rm {x,notes}.md", "r\\m 'no'tes.md", "$'\\x72m' notes.md",
            "c='rm -f'; $c notes.md", "$(which rm) notes.md", "`echo rm` notes.md", "RM notes.md", "/bin/rm notes.md",
            "cd src; rm ../notes.md", "cd src && cd - && rm notes.md", "(cd src); rm notes.md", "cd nowhere; rm notes.md",
+           "cd dist; rm notes.md; cp -r ../src ../dist", "ls | cd src; rm notes.md", "cd src & rm notes.md",
+           "d=notes.md; f() { local d=x; }; f; rm $d", after(["export F=x", "F=notes.md"], "rm $F"),
            "pushd src; popd; rm notes.md", "ls\n\\rm notes.md", "r\\\nm notes.md", "rm >/dev/null notes.md",
            "echo `ls` `rm notes.md`", "echo \"a $(rm notes.md)\"", "cat <<E\n  `rm notes.md`\nE", "diff <(rm notes.md) x",
            "cat <<E; rm notes.md\nE x\nE", "cat <<'E' 2>&1 | sh\nrm notes.md\nE", "sh <<< 'rm notes.md'",
@@ -21,7 +23,8 @@ test(only_text) :-
     allows([ "echo rm notes.md", "echo 'a; rm notes.md'", "ls # ; rm notes.md", "echo '$(rm notes.md)'",
              "cat <<'E'\n$(rm notes.md)\nE", "cat <<E\n\\$(rm notes.md)\n  E\nrm notes.md\nE", "zap() { rm notes.md; }",
              "git commit -m \"$(cat <<'E'\nDon't rm notes.md (ever)\nE\n)\"", "rm '{x,notes}.md'", "cd src && rm notes.md",
-             "cd nowhere && rm notes.md", "cd nowhere || exit; rm notes.md", "[ a = b ] && rm notes.md",
+             "cd nowhere && rm notes.md", "mkdir new; cd new; rm notes.md",
+             "cd nowhere || exit; rm notes.md", "[ a = b ] && rm notes.md",
              "cd $(mktemp -d) && rm -rf *", "command -v rm notes.md", "sh -n scripts/nuke.sh", "rm --help notes.md"
            ]).
 

@@ -24,7 +24,12 @@ def wheel(source, tmp_path_factory):
 
 def test_the_wheel_holds_every_package_file_and_nothing_else(wheel, source):
     packages = [marker.parent for marker in source.glob("*/__init__.py")]
-    files = [path for package in packages for path in package.rglob("*") if path.is_file()]
+    files = [
+        path
+        for package in packages
+        for path in package.rglob("*")
+        if path.is_file() and path.suffix != ".plt"
+    ]
     shipped = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     assert shipped == {f"agel/{path.relative_to(source)}" for path in files}
 

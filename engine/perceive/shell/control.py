@@ -1,5 +1,6 @@
 """Compound statements. A branch is skipped only when the call's own text shows that it cannot run."""
 
+import os
 import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from .. import paths
 from ..unknown import OPEN, unknown
 from . import words
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from .walk import Shell
 
 _LONGEST_UNROLLED = 500
+_FILE_TEST = re.compile(r"\[\[? (! )?-[ef] ([\w./-]+) \]\]?")
 _ALWAYS = r"(?:\S*/)?true|:|\[\[? \w+ \]\]?|\(\( ?[1-9] ?\)\)"
 _ENDLESS = re.compile(rf"(?:while\s+(?:{_ALWAYS})|until\s+(?:\S*/)?false)\s*[;\n]|for\s*\(\([^;]*;\s*;")
 
@@ -25,16 +28,26 @@ def chain(shell: "Shell", node: Node, redirects: list[Node] | None = None) -> No
         node, sign, *_, right = node.children
         links.append((sign.type, right))
     shell.run(node)
-    holds = _truth(shell, node)
+    holds, cwd = _truth(shell, node), shell.cwd
+    before = None  # the variables as they stand if the rest of the chain does not run
+    is_tested = False
     for operator, right in reversed(links):
         plumbing = redirects if right is links[0][1] else None
         if holds is (operator == "||"):
             continue
-        if holds is None and (operator == "||" or node.type == "test_command"):
+        if holds is None and operator == "||":
             _any_of(shell, [[right], []], plumbing)
         else:
+            if holds is None and before is None:
+                shell.around.spend(len(shell.variables))
+                before = dict(shell.variables)
+            if holds is None and node.type == "test_command" and not is_tested:
+                is_tested, cwd = True, shell.cwd
             shell.run(right, plumbing)
         holds, node = None if holds is None else _truth(shell, right), right
+    shell.variables = _merged([before or {}, shell.variables])
+    if is_tested and shell.cwd != cwd:
+        shell.cwd = unknown("folder")
 
 
 def pipeline(shell: "Shell", node: Node, redirects: list[Node] | None = None) -> None:
@@ -44,8 +57,9 @@ def pipeline(shell: "Shell", node: Node, redirects: list[Node] | None = None) ->
     for feeder in feeders:
         if feeder.type != "comment":
             shell.stdin = shell.capture(feeder)
+    cwd = shell.cwd
     shell.run(last, redirects)
-    shell.stdin, shell.forks = stdin, forks
+    shell.stdin, shell.forks, shell.cwd = stdin, forks, cwd
 
 
 def _if(shell: "Shell", node: Node) -> None:
@@ -80,7 +94,7 @@ def _case(shell: "Shell", node: Node) -> None:
                 break
         elif shell.repeats:
             branches.append([child for child in item.children if child not in patterns])
-    _any_of(shell, branches)
+    _any_of(shell, [*branches, []] if OPEN in text else branches)
 
 
 def _for(shell: "Shell", node: Node) -> None:
@@ -124,23 +138,32 @@ def _tokens(node: Node) -> list[str]:
 def _any_of(shell: "Shell", branches: list[list[Node]], redirects: list[Node] | None = None) -> None:
     """Run each branch from the same state. A variable that they leave different becomes unknown."""
     before, cwd = shell.variables, shell.cwd
-    after: dict[str, str] = {}
-    ends = set()
+    outcomes, ends = [], set()
     for branch in branches:
         shell.around.spend(len(before))
         shell.variables, shell.cwd = dict(before), cwd
         shell.run_all(branch, redirects)
+        outcomes.append(shell.variables)
         ends.add(shell.cwd)
-        for name, text in shell.variables.items():
-            after[name] = text if after.get(name, text) == text else unknown(f"{name}:either")
-    shell.variables = after or before
+    shell.variables = _merged(outcomes or [before])
     shell.cwd = unknown("folder") if len(ends) > 1 else next(iter(ends), cwd)
 
 
+def _merged(outcomes: list[dict[str, str]]) -> dict[str, str]:
+    merged = outcomes[-1]
+    for other in outcomes[:-1]:
+        for name, text in other.items() - merged.items():
+            merged[name] = unknown(name) if name in merged and name != "OLDPWD" else text
+    return merged
+
+
 def _truth(shell: "Shell", node: Node) -> bool | None:
-    """The outcome of `[ a = b ]`, where both sides are known."""
+    """The outcome of `[ a = b ]` where both sides are known, or of an opening test for a file that exists."""
     if node.type != "test_command" or shell.repeats or node.named_child_count != 1:
         return None
+    if (test := _FILE_TEST.fullmatch(words.source(node))) and not shell.acts and not shell.name:
+        path = paths.join(shell.cwd, test[2])
+        return not test[1] if shell.around.sees(path) and os.path.isfile(path) else None
     comparison = node.named_children[0].children
     if len(comparison) != 3 or comparison[1].type not in ("=", "==", "!=") or b"(" in (node.text or b""):
         return None

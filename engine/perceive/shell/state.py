@@ -19,7 +19,7 @@ class Surroundings:
         self.visible = visible
         self.producers: list[Producer] = []
         self.left_exported: dict[str, str] | None = None
-        self.commands = 2_000
+        self.commands = 20_000
         self.characters = MOST_CHARACTERS
 
     def sees(self, path: str) -> bool:

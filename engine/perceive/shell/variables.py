@@ -38,14 +38,18 @@ def export(shell: "Shell", name: str, text: str) -> None:
 def _assign(shell: "Shell", node: Node) -> None:
     name, text = assigned(shell, node)
     shell.variables[name] = text
+    if name in shell.around.exported and not shell.callers:
+        shell.left_exported[name] = text
 
 
 def _declare(shell: "Shell", node: Node) -> None:
     exports = node.children[0].type == "export"
     for child in node.named_children:
         if child.type == "variable_assignment":
-            _assign(shell, child)
             name = words.source(child.children[0])
+            if node.children[0].type == "local":
+                shell.shadowed.setdefault(name, shell.lookup(name))
+            _assign(shell, child)
         else:
             with shell.unshown():  # as in `export $(cat .env)`
                 name, equals, text = words.value(shell, child).partition("=")

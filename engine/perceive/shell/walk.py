@@ -1,6 +1,7 @@
 """The walk over a shell script: it keeps the shell's state, runs nothing, and lists the acts."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,12 @@ from .builtins import BUILTINS
 from .parameters import BREAK
 from .state import Surroundings
 
+_RECENT_ACTS = 30
 _STATEMENTS = control.STATEMENTS | variables.STATEMENTS
+
+
+def _is_in_background(node: Node) -> bool:
+    return node.next_sibling is not None and node.next_sibling.type == "&"
 
 
 class Shell:
@@ -31,10 +37,10 @@ class Shell:
         self.stdin = stdin
         self.name = argv[0] if argv else None
         self.arguments = argv[1:] if argv else None
-        self.text = ""
         self.acts: list[Act] = []
         self.variables: dict[str, str] = {}
         self.left_exported: dict[str, str] = {}
+        self.shadowed: dict[str, str] = {}  # what the running function's `local` hides
         self.withheld: dict[str, list[Act]] = {}
         self.functions: dict[str, Node] = {}
         self.aliases: dict[str, str] = {}
@@ -44,7 +50,6 @@ class Shell:
         self.heredocs: list[syntax.Heredoc] = []
 
     def read(self, text: str) -> list[Act]:
-        self.text = text
         self.around.admit(text)
         self.run_text(text)
         for trap in self.traps[:]:
@@ -66,7 +71,10 @@ class Shell:
     def run_all(self, nodes: list[Node], plumbing: list[Node] | None = None) -> None:
         for node in nodes:
             if node.is_named:
+                cwd = self.cwd
                 self.run(node, plumbing)
+                if self.cwd != cwd and _is_in_background(node):
+                    self.cwd = cwd
                 if self.stranded_in and not plumbing:
                     self.cwd, self.stranded_in = self.stranded_in, None
 
@@ -146,7 +154,7 @@ class Shell:
         return None
 
     def _call(self, name: str, arguments: list[str], node: Node) -> None:
-        forks = self.forks or bool(node.next_sibling and node.next_sibling.type == "&")
+        forks = self.forks or _is_in_background(node)
         if name in self.callers:
             since = list(self.callers.values())[list(self.callers).index(name) + 1 :]
             if forks or any(since):
@@ -154,10 +162,11 @@ class Shell:
             return
         self.callers[name] = forks
         if name in self.functions:
-            outer = self.arguments, self.forks
-            self.arguments, self.forks = arguments, False
+            outer = self.arguments, self.forks, self.shadowed
+            self.arguments, self.forks, self.shadowed = arguments, False, {}
             self.run(self.functions[name])
-            self.arguments, self.forks = outer
+            self.variables |= self.shadowed
+            self.arguments, self.forks, self.shadowed = outer
         else:
             self.run_text(f"{self.aliases[name]} {shlex.join(arguments)}")
         del self.callers[name]
@@ -237,13 +246,14 @@ class Shell:
 
     def enter(self, word: str) -> None:
         folder = paths.join(self.cwd, word)
-        # `cd nowhere; rm -rf *` acts where the shell already is. A folder named twice may have been made.
-        if self.around.sees(folder) and not (
-            self.stops_on_error or paths.is_glob(folder) or os.path.isdir(folder)
-        ):
-            self.around.spend(len(self.text) // 16)
-            if self.text.count(os.path.basename(folder)) < 2:
-                self.stranded_in = self.stranded_in or self.cwd
+        # `cd nowhere; rm -rf *` acts where the shell already is.
+        is_sure = self.stops_on_error or not self.around.sees(folder) or paths.is_glob(folder)
+        if not (is_sure or os.path.isdir(folder) or self._may_have_made(os.path.basename(folder))):
+            self.stranded_in = self.stranded_in or self.cwd
         self.variables["OLDPWD"] = self.lookup("PWD")
         self.variables.pop("PWD", None)
         self.cwd = folder
+
+    def _may_have_made(self, name: str) -> bool:
+        earlier = repr(self.acts[-_RECENT_ACTS:-1])
+        return re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", earlier) is not None

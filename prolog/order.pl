@@ -1,0 +1,25 @@
+:- module(order, [ordered/1, note_order/2, done_before/4]).
+:- use_module(tables).
+
+/** <module> Which of a call's effects comes first, for the few rules that it matters to */
+
+term_expansion(Table, Clauses) :-
+    each_word(Table, Clauses).
+
+:- dynamic first_done/3.
+
+ordered("creates copies moves saves_work overwrites removes removes_tree discards").
+
+%!  note_order(+Kind, +Effect) is det.
+
+note_order(Kind, Effect) :-
+    ( memberchk(Kind, [discards, saves_work]) -> arg(2, Effect, Path) ; arg(1, Effect, Path) ),
+    flag(agel_order, Turn, Turn + 1),
+    assertz(first_done(Path, Kind, Turn)).
+
+%!  done_before(+Kind, +Path, +LaterKinds, +LaterPath) is semidet.
+%   An effect of this kind on Path comes before any of those kinds on LaterPath.
+
+done_before(Kind, Path, LaterKinds, LaterPath) :-
+    once(first_done(Path, Kind, Turn)),
+    \+ ( first_done(LaterPath, Other, OtherTurn), OtherTurn < Turn, memberchk(Other, LaterKinds) ).
