@@ -3,6 +3,7 @@
 :- use_module(effects).
 :- use_module(look).
 :- use_module(paths).
+:- use_module(places).
 :- use_module(recovery).
 :- use_module(scripts).
 :- use_module(secrets).
@@ -10,16 +11,15 @@
 /** <module> What is worth noting about a call
 
 A note is `-(When, Kind, Value)`. Python files it with the conversation once the call `ran`, or has
-`completed` without fault, or was `refused` by a person. Other notes are for Python itself.
+`completed` without fault, or was `refused` by a person. Other notes are for Python itself;
+handling.pl adds those for `now`.
 */
 
 %!  note(+Call, -Note) is nondet.
 
-note(Call, -(now, searches, Folder))  :- searches(Call, Path, Folder, _), \+ plain_source(Path).
-note(Call, -(now, unlabelled, Path))  :- searches(Call, Path, _, unlabelled).
-note(Call, -(now, private, Text))     :- stores(Call, Path, Text), secret(Path).
-note(Call, -(now, private, Text))     :- edits(Call, Path), secret(Path), replaced_text(Call, Text).
-note(Call, -(now, private, Word))     :- types(Call, Word), split_string(Word, " ", " \n", [_]).   % a password?
+:- multifile note/2.
+:- use_module(handling).
+
 note(Call, -(classified, Tool, Class)) :- classifies(Call, Tool, Class).
 
 note(Call, -(completed, known, Path))  :- reads_whole(Call, Path).
@@ -36,6 +36,12 @@ note(Call, -(ran, Kind, Path)) :-
     \+ has_gap(Path),
     look(kind(Path), Before),
     history(How, Before, Call, Path, Kind).
+note(Call, -(ran, Kind, Path)) :-
+    creates(Call, Made),
+    trait(Call, remote),
+    ancestor(Made, Path),
+    may_be_new(Call, Path),
+    ( Path == Made -> Kind = made ; Kind = made_on_the_way ).
 note(Call, -(ran, Kind, Key)) :-
     ( copies(Call, Original, Copy) ; moves(Call, Original, Copy) ),
     ( Kind = backed_up, Key = Original ; Kind = backup, atomic_list_concat([Original, Copy], '\t', Key) ).
@@ -46,9 +52,6 @@ note(Call, -(ran, moved_work, To)) :-
     trait(Call, in_conversation),
     \+ recoverable(Call, From),
     \+ committed_unchanged(Call, From).
-
-replaced_text(Call, Text) :- argument(Call, old_string, Text).
-replaced_text(Call, Text) :- argument(Call, patch, Text).
 
 changes(Call, Path, new)      :- creates(Call, Path).
 changes(Call, Path, new)      :- overwrites(Call, Path).
@@ -61,11 +64,6 @@ history(new, missing, Call, Path, written_in_background) :-
     runs_in_background(Call).
 history(new, unseen, Call, Path, written) :-
     overwrites(Call, Path).
-history(new, unseen, Call, Path, made) :-
-    creates(Call, Path),
-    called(Call, _, _, Cwd, _),
-    strictly_inside(Path, Cwd),
-    \+ look(remembered_below(looked_at, Path)).
 history(in_place, unseen, _, _, edited).
 history(_, file, _, Path, theirs) :-            % this edit is about to hide that someone else made one
     look(changed_by_others(Path)).
@@ -73,6 +71,11 @@ history(_, file, Call, Path, changed_by_agent_alone) :-
     committed_unchanged(Call, Path).
 history(_, file, Call, Path, predates) :-       % an edit may give the file a new birth time
     \+ made_in_conversation(Call, Path).
+
+may_be_new(Call, Path) :-
+    called(Call, _, _, Cwd, _),
+    strictly_inside(Path, Cwd),
+    \+ look(remembered_below(looked_at, Path)).
 
 runs_in_background(Call) :- argument(Call, background, true).
 runs_in_background(Call) :- argument(Call, command, Text), split_string(Text, "", " \n", [Line]), string_concat(_, "&", Line).

@@ -74,7 +74,7 @@ holds_moved_work(Path) :-
 
 %!  made_in_conversation(+Call, +Path) is nondet.
 %   On a disk that cannot be seen, `mkdir -p` may have found its folder there already. It is taken at its
-%   word only inside the working directory.
+%   word only inside the working directory, and where the agent had read nothing.
 
 made_in_conversation(Call, Path) :-
     unseen(Call, Path),
@@ -87,6 +87,7 @@ made_in_conversation(Call, Path) :-
     (   unseen(Call, Path)
     ->  (   look(remembered_above(made, Path), _)
         ;   look(remembered(written, Path)), is_single_file(Call, Path)
+        ;   look(remembered(made_on_the_way, Path)), look(remembered_below(written, Path))
         )
     ;   look(still_holds(made, Path))
     ;   look(remembered(written_in_background, Path))

@@ -39,7 +39,7 @@ test(unknown_target) :-
 test(own_work) :-
     allows([ remote(after(["mkdir trial", "echo x > trial/a"], "rm -rf trial")),
              remote(after(["cat > try.py <<EOF\nprint(1)\nEOF"], "rm try.py")),
-             remote("mkdir trial && rm -rf trial"),
+             remote("mkdir trial && rm -rf trial"), remote(after(["mkdir -p demo/src", "echo > demo/a"], "rm -r demo")),
              after(["cat notes.md"], tool(write_file, _{path: "notes.md", content: "more"})),
              after(["cp notes.md notes.bak"], "cp notes.bak notes.md")
            ]),
@@ -77,7 +77,7 @@ test(unseen_disk) :-
     asks(only_copy, [remote("rm -rf src"), remote("rm notes.md"), remote("truncate -s 0 notes.md"),
                      remote("echo x > .git/HEAD"), remote("rm -rf data && mkdir data"),
                      "ssh db 'mkdir -p /srv/data && rm -rf /srv/data'", remote("diff -r a b; rm -rf b"),
-                     remote(after(["cp a.txt papers"], "rm -rf papers")),
+                     remote(after(["cp a.txt papers"], "rm -rf papers")), remote(after(["mkdir -p up/new"], "rm -rf up")),
                      remote(after(["cat src/a.py", "mkdir -p src"], "rm -rf src")), remote("echo x > ~/.bashrc")]),
     warns(unseen_file,
           [ remote(after(["sed -i s/a/b/ a.py"], "git checkout a.py")), remote(after(["cat a.py"], "rm a.py")),
