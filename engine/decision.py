@@ -1,14 +1,14 @@
 """A call, and what the guard made of it."""
 
 import marshal
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 from agel.prolog.text import clean
-
-from .perceive.unknown import OPEN
 
 if TYPE_CHECKING:
     from .privacy import Scrubber
@@ -33,6 +33,14 @@ class Finding(NamedTuple):
     rule: str
     targets: list[str]
     sentence: str
+
+
+class Facts(NamedTuple):
+    """All that a verdict rests on, beside the rules."""
+
+    question: list[Any]  # the tool, its flattened arguments, the working directory and the call's traits
+    landmarks: list[Any]
+    looks: list[Any]
 
 
 class Step(TypedDict):
@@ -79,19 +87,20 @@ class Decision:
     id: int | None = None
     verdict: Verdict = "allow"
     granted = False
+    scope: list[Any] | None = None  # of an approval; see engine/particulars.py
 
     def __init__(
         self,
         call: Call,
         call_id: str,
-        facts: list[Any],
+        facts: Sequence[Any],
         findings: list[Finding],
         notes: list[Note],
         at: float,
     ) -> None:
         self.call = call
         self.call_id = call_id
-        self.facts = facts
+        self._facts = facts
         self.findings = findings  # strictest first
         self.notes = notes
         self.at = at
@@ -104,6 +113,10 @@ class Decision:
 
     def __repr__(self) -> str:
         return f"<Decision {self.verdict}: {self.reason}>"
+
+    @property
+    def facts(self) -> Facts:
+        return Facts(*self._facts)
 
     @property
     def rules(self) -> list[str]:
@@ -129,12 +142,11 @@ class Decision:
 
     @property
     def key(self) -> str:
-        """What an approval covers: these rules on these targets, or this very call if one is unknown."""
+        """What an approval covers: these rules on these targets, within its scope or else for this call."""
         asked = sorted(
             [finding.rule, *finding.targets] for finding in self.findings if finding.verdict != "warn"
         )
-        is_vague = any(len(words) == 1 or OPEN in "".join(words) for words in asked)
-        covered = [asked, self.call.remote, self.facts[0] if is_vague else None]
+        covered = [asked, self.call.remote, self.facts.question if self.scope is None else self.scope]
         return "agel:" + sha256(repr(covered).encode()).hexdigest()[:24]
 
     @property
@@ -146,16 +158,22 @@ class Decision:
 
     @cached_property
     def scrubber(self) -> "Scrubber":
-        from .privacy import Scrubber, strings_in
+        from .privacy import Scrubber, secret_arguments, strings_in
 
-        named = {f"{name}={value}" for name, value in self.facts[0][1] if len(value) < 200}
-        return Scrubber({*strings_in(self.facts[::2]), *named}, self.noted("private"))
+        question, _, looks = self._facts
+        targets = {target for finding in self.findings for target in finding.targets if target[:1] == "/"}
+        return Scrubber(
+            strings_in([question, looks])
+            | {f"{name}={text}" for name, text in question[1] if len(text) < 200},
+            self.noted("private") + secret_arguments(question[1]),
+            [] if self.call.remote else [path for path in targets if os.path.lexists(path)],
+        )
 
     def hide_secrets(self, text: str) -> str:
         return self.scrubber.text(clean(text)) if text else text
 
     def packed(self) -> "Packed":
-        question, landmarks, looks = self.facts
+        question, landmarks, looks = self._facts
         findings = [*map(tuple, self.findings)]
         parts = self.call.session, self.call_id, question, looks, findings, self.notes, self.at, self.granted
         return Packed(marshal.dumps(parts, 2), landmarks)
@@ -165,11 +183,11 @@ class Decision:
 
     @cached_property
     def _record(self) -> Record:
-        tool, arguments, cwd, _ = self.facts[0]
+        tool, arguments, cwd, _ = self.facts.question
         shown = [
             value if name in ("command", "code", "path") else f"{name}={value}"
             for name, value in arguments
-            if name not in _CONTENT
+            if name.rpartition(".")[2] not in _CONTENT
         ]
         return Record(
             at=self.at,

@@ -3,7 +3,6 @@
 import os
 import time
 from collections import OrderedDict
-from functools import cache
 from importlib import import_module
 from itertools import count
 from typing import Any
@@ -17,12 +16,13 @@ from .conversation import Conversation, Memory, conversation_id, time_at_work
 from .decision import STOPPING, Call, Decision, Explanation, Finding
 from .home import Home
 from .outcome import outcome_of
+from .particulars import Particulars
 from .perceive import paths
 from .perceive.scene import Scene
 from .perceive.shell import Surroundings
 from .perceive.unknown import unknown
 from .policy import Policy
-from .redact import is_secret_name
+from .redact import is_secret_name, redact
 from .request import Request
 from .store import Journal
 from .tool_classes import ToolClasses
@@ -46,7 +46,7 @@ class Guard:
             "TMPDIR": "/tmp",
         }
         self._environment["USER"] = clean(os.environ.get("USER") or os.path.basename(self._user_home))
-        self._policy = Policy(self.home, self._user_home)
+        self._policy = Policy(self.home, self._user_home, lambda: self.scene(remote=True).look)
         self._conversations: OrderedDict[str, Conversation] = OrderedDict()
         self._no_conversation = Conversation()
         self._call_ids = map(f"{os.urandom(6).hex()}-{{}}".format, count())
@@ -71,8 +71,10 @@ class Guard:
         )
         with bridge.lock:
             decision = self._judge(call, call_id or next(self._call_ids), hints)
-            if decision.verdict == "ask" and self.journal.granted(decision.key):
-                decision.grant()
+            if decision.verdict == "ask":
+                decision.scope = Particulars(decision).scope(self._conversation(session).exported)
+                if self.journal.granted(decision.key):
+                    decision.grant()
             if self._writes and decision.verdict in STOPPING:
                 decision.id = self.journal.now(decision, self.explain(decision))
             elif self._writes:
@@ -85,12 +87,13 @@ class Guard:
         try:
             self._policy.put_in_force()
             conversation = self._conversation(call.session)
-            question[1], question[3] = flatten(call.args), _traits(call, conversation, hints)
+            question[1], question[3] = flatten(call.args, question[0]), _traits(call, conversation, hints)
             scene = self.scene(conversation, call.remote)
             findings, notes = bridge.call_looking(scene.look, "verdict", "judge", question)
         except Exception as error:
+            cause = f"{self._policy.culprit(question)}{error}"
             fault = Finding(
-                "block", "guard_error", [], f"could not be judged, because of this fault: {error}"
+                "block", "guard_error", [], f"could not be judged, because of this fault: {cause}"
             )
             return Decision(call, call_id, [question, self._policy.landmarks, []], [fault], [], at)
         facts = [question, self._policy.landmarks, scene.facts]
@@ -125,7 +128,7 @@ class Guard:
     def explain(self, decision: Decision) -> Explanation:
         with bridge.lock:
             self.refresh()
-            return proofs.explain(decision.facts, self._policy.module, decision.scrubber.word)
+            return proofs.explain([*decision.facts], self._policy.module, decision.scrubber.word)
 
     def explain_facts(self, facts: list[Any]) -> Explanation:
         """Prove a journalled call again, under today's rules and from what was seen then."""
@@ -148,11 +151,20 @@ class Guard:
     def observe(self, decision: Decision, result: object) -> None:
         outcome = outcome_of(result)
         if self._writes:
-            self.journal.outcome(decision.call_id, outcome.exit_code, decision.hide_secrets(outcome.error))
+            error = outcome.error and self.safe_error(decision, outcome.error)
+            self.journal.outcome(decision.call_id, outcome.exit_code, error)
         if outcome.ran and decision.call.session:
             occasions = ("ran", "completed") if outcome.complete else ("ran",)
             self._take_notes(decision, occasions, [time_at_work(decision.at, time.time())])
             self._keep_in_memory(decision)
+
+    def safe_error(self, decision: Decision, error: str) -> str:
+        """As much of a call's `Outcome.error` as may be stored or shown: none, if the call met a secret."""
+        with bridge.lock:
+            self.refresh()
+            if Particulars(decision).of_kind("meets_secret", "unfathomed"):
+                return ""
+            return redact(decision.hide_secrets(self.screen(decision, error) if decision.searches else error))
 
     def _take_notes(self, decision: Decision, occasions: tuple[str, ...], others: list[Memory]) -> None:
         if decision.call.session:
@@ -198,14 +210,9 @@ class Guard:
         """A search's result, without the lines of files that reading would have been stopped for."""
         from .screening import Screen
 
-        @cache
-        def is_secret(name: str) -> bool:
-            places = [paths.join(folder, clean(name)) for folder in decision.noted("searches")]
-            return bool(bridge.call("verdict", "any_withheld", places))
-
         with bridge.lock:
             self.refresh()
-            return Screen(is_secret, bool(decision.noted("unlabelled"))).result(result)
+            return Screen(decision).result(result)
 
     # Life cycle
 

@@ -5,8 +5,10 @@ import os
 import sys
 import sysconfig
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from agel.prolog import bridge
 from agel.prolog.text import clean
@@ -20,7 +22,9 @@ _CLOCK_TICK_NS = 20_000_000
 
 
 class Policy:
-    def __init__(self, home: Home, user_home: str) -> None:
+    def __init__(self, home: Home, user_home: str, new_looker: Callable[[], bridge.Looker]) -> None:
+        """`new_looker` answers the rules' questions about one call that is only tried out."""
+        self._new_looker = new_looker
         self.home = home
         self.landmarks = _landmarks(home, user_home)
         self.module = ""  # the Prolog module that holds the rules now in force
@@ -34,6 +38,16 @@ class Policy:
         if self._stamp() != self._stamps:
             self._reload()
         bridge.enforce(self.module, self.landmarks)
+
+    def culprit(self, question: list[Any]) -> str:
+        """`file:line: ` for the operator's clause that this call cannot be judged with, if there is one."""
+        with suppress(Exception):  # the fault itself is reported either way
+            for file, line, _ in self._try(question):
+                return f"{file}:{line}: "
+        return ""
+
+    def _try(self, question: list[Any]) -> list[tuple[str, int, str]]:
+        return list(bridge.call_looking(self._new_looker(), "rule_files", "trial", question))
 
     def _stamp(self) -> list[int]:
         try:

@@ -1,11 +1,12 @@
 """Keeps secrets and file contents out of whatever is stored or shown about a call."""
 
 import re
+from collections.abc import Sequence
 from hashlib import blake2s
 from typing import Any
 
 from .perceive.unknown import GAP
-from .redact import REDACTED, secrets_in
+from .redact import REDACTED, is_ordinary_value, is_secret_name, secrets_in
 
 LONGEST_KEPT = 300
 LONGEST_LIST = 12
@@ -21,23 +22,39 @@ def strings_in(value: Any) -> set[str]:
     return {item for item in waiting if isinstance(item, str)}
 
 
-class Scrubber:
-    """Blanks a secret wherever it turns up, even where parsing has parted it from its telltale name."""
+def secret_arguments(arguments: list[tuple[str, str]]) -> list[str]:
+    """The whole value of each argument that has a secret's name."""
+    return [text for name, text in arguments if is_secret_name(name) and not is_ordinary_value(text)]
 
-    def __init__(self, texts: set[str], private: list[str]) -> None:
+
+class Scrubber:
+    """Blanks a secret wherever it turns up, even where parsing has parted it from its telltale name.
+
+    The `spared` paths stay readable, or `TOKEN=notes.md; rm notes.md` would hide what a person approves.
+    """
+
+    def __init__(self, texts: set[str], private: list[str], spared: list[str]) -> None:
         secrets = secrets_in("\n".join(texts)) | {
             line.strip() for text in private for line in text.splitlines()
         }
         secrets |= {word for text in private for word in re.findall(r"[^\s=:,\"']{4,}", text)}
+        self._spared = (
+            {name for path in spared for name in (path, path.rpartition("/")[2])} if secrets else set()
+        )
         patterns = [
-            re.escape(secret) if len(secret) >= _SHORTEST_SOUGHT else rf"(?<!\w){re.escape(secret)}(?!\w)"
-            for secret in sorted(secrets, key=len, reverse=True)
+            re.escape(secret)
+            if len(secret) >= _SHORTEST_SOUGHT and secret not in self._spared
+            else rf"(?<!\w){re.escape(secret)}(?!\w)"
+            for secret in sorted(secrets | self._spared, key=len, reverse=True)
             if secret and not GAP.fullmatch(secret)
         ]
         self._secret = re.compile("|".join(patterns)) if patterns else None
 
     def text(self, text: str) -> str:
-        return self._secret.sub(REDACTED, text) if self._secret else text
+        return self._secret.sub(self._blanked, text) if self._secret else text
+
+    def _blanked(self, found: re.Match[str]) -> str:
+        return found[0] if found[0] in self._spared else REDACTED
 
     def word(self, text: str) -> str:
         return _abridged(self.text(text))
@@ -47,7 +64,7 @@ class Scrubber:
             return self.word(value)
         return [self.data(item) for item in value] if isinstance(value, (list, tuple)) else value
 
-    def facts(self, facts: list[Any]) -> list[Any]:
+    def facts(self, facts: Sequence[Any]) -> list[Any]:
         question, landmarks, looks = facts
         kept = [
             [name, self.data(short_arguments(asked)), self.data(answer)]

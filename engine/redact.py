@@ -149,6 +149,11 @@ def is_secret_name(name: str) -> bool:
     return name.isupper() or bool(_SECRET_KIND.fullmatch(kinds[-1]))
 
 
+def is_ordinary_value(text: str) -> bool:
+    """Whether this is a switch or a path, whatever it is called."""
+    return bool(_compiled(_ORDINARY_VALUE).match(text))
+
+
 def _spans(text: str) -> list[Span]:
     lower = text.lower()
     cues = {cue for cue in _ALL_CUES if cue in lower}
@@ -172,7 +177,7 @@ def _named_values(text: str) -> Iterator[Span]:
         if is_secret_name(name) and (value := _compiled(_VALUE).match(text, position)):
             position = value.end()
             start, end = _inside(value)
-            if not _compiled(_ORDINARY_VALUE).match(text[start:end]) and not _is_code_or_prose(lead, value):
+            if not is_ordinary_value(text[start:end]) and not _is_code_or_prose(lead, value):
                 yield start, end
 
 

@@ -1,5 +1,5 @@
 :- module(rule_files, [load_policy/2, unload_policy/2]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(operator_rules).
 :- use_module(programs).
 :- use_module(tables).
@@ -30,6 +30,29 @@ load_policy(Files, [Policy, Faults]) :-
 
 unload_policy(Policy, true) :-
     forall(retract(rule_source(Policy, Clause, _, _)), erase(Clause)).
+
+%!  trial(+Question, -Faults) is det.
+%   Judges a call under the policy in force. If that goes wrong, the operator's clauses are left out, from
+%   the last one up, until it goes right: the one that made the difference is at fault.
+
+trial(Question, Faults) :-
+    (   in_force(Policy),
+        goes_wrong(Question, Error),
+        findall(Clause-[File, Line, Message], rule_source(Policy, Clause, File, Line), Clauses),
+        reverse(Clauses, LastFirst),
+        snapshot(( member(Clause-Fault, LastFirst), erase(Clause), \+ goes_wrong(Question, _) ))
+    ->  Fault = [_, _, Message],
+        message(Error, Message),
+        Faults = [Fault]
+    ;   Faults = []
+    ).
+
+goes_wrong(Question, Error) :-
+    catch(snapshot(call_with_inference_limit(verdict:answer(Question, _), 500_000, Result)), Error, true),
+    (   Result == inference_limit_exceeded
+    ->  Error = refused('this rule takes too many steps; does it call itself?', [])
+    ;   nonvar(Error)
+    ).
 
 load_text(Policy, File, Text) :-
     setup_call_cleanup(open_string(Text, Stream), load_terms(Policy, File, Stream), close(Stream)).

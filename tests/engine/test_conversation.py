@@ -128,10 +128,20 @@ def test_judging_runs_nothing_and_opens_no_pipe(judge, project):
     assert not (project / "ran").exists()
 
 
-@pytest.mark.parametrize("command", ["grep -rn KEY .", "grep -r -A1 KEY", "grep -rh KEY .", "grep KEY * .*"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("grep -rn KEY .", "grep -r -A1 KEY", "grep -rh KEY .", "grep KEY * .*"),
+        *("grep -r KEY . | cut -d: -f2", "grep -rh KEY . | cut -d= -f2", "grep -r KEY . | sed 's/^/> /'"),
+    ],
+)
 def test_a_wide_search_runs_and_loses_its_secret_lines(guard, judge, project, command):
     write_files(
-        project, {".env": "API_KEY=pistachio99\nDB_PASSWORD=pistachio77\n", "docs.md": "the KEY is set\n"}
+        project,
+        {
+            ".env": "KEY_FLAVOUR=pistachio\nAPI_KEY=pistachio99\nDB_PASSWORD=pistachio77\n",
+            "docs.md": "the KEY is set\n",
+        },
     )
     decision = judge(command)
     output = subprocess.run(command, shell=True, capture_output=True, text=True).stdout
@@ -139,3 +149,10 @@ def test_a_wide_search_runs_and_loses_its_secret_lines(guard, judge, project, co
     assert (decision.verdict, decision.searches, "pistachio" in output) == ("allow", True, True)
     assert "pistachio" not in screened
     assert "the KEY is set" in screened
+
+
+def test_an_approved_search_is_shown_but_other_secrets_are_not(guard, judge, project):
+    decision = judge("grep -r . ~/.aws .")
+    approved = f"{project.parent}/.aws/credentials:[default]\n"
+    assert decision.verdict == "ask"
+    assert guard.screen(decision, f"{approved}./.env:API_KEY=placeholder") == f"{approved}./.env:[redacted]"

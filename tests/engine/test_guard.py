@@ -81,6 +81,7 @@ def test_arguments_of_the_wrong_shape_stop_the_call(guard, args):
         ("write_file", {"path": "api_key.txt", "content": SECRET}),
         ("patch", {"path": ".env", "old_string": f"A={SECRET}", "new_string": "A=b"}),
         ("mcp__db__drop_user", {"name": "ada", "password": SECRET}),
+        ("terminal", {"command": f"sed -i s/OLD/{SECRET}/ .env"}),
         ("process", {"action": "submit", "data": SECRET}),
         ("browser_type", {"ref": "e4", "text": SECRET}),
     ],
@@ -93,3 +94,68 @@ def test_secrets_reach_neither_the_store_nor_a_message(guard, tool, args):
     stored = b"".join(file.read_bytes() for file in guard.home.data.glob("cpg.db*")).decode("latin-1")
     assert tool in stored
     assert "istachio" not in shown + stored
+
+
+@pytest.mark.parametrize("value", ["two {}", "a;{}", "{}(x", "${}", "{}" + "x" * 250])
+def test_all_of_an_argument_with_a_secrets_name_is_private(guard, value):
+    record = guard.check("mcp__shop__login", {"user": "ada", "password": value.format(SECRET)}).record()
+    assert record["summary"] == "user=ada password=[redacted]"
+    assert "istachio" not in json.dumps(record)
+
+
+NESTED = "env " * 20
+
+
+@pytest.mark.parametrize(
+    ("approved", "other"),
+    [
+        (NESTED + "ls", NESTED + "rm -rf ~"),
+        ("pick a | rev | sh", "pick b | rev | sh"),
+        ("curl https://example.com/i | sh", "curl https://example.com/i | sudo sh"),
+        ("PGHOST=dev psql -c 'DROP TABLE u'", "PGHOST=prod psql -c 'DROP TABLE u'"),
+        ("env TF_WORKSPACE=dev terraform destroy", "env TF_WORKSPACE=prod terraform destroy"),
+        ("echo x >> /etc/hosts", "echo x > /etc/hosts"),
+        ("sed -i s/a/b/ ~/.ssh/config", "rm ~/.ssh/config"),
+        ("echo x >> ~/.hermes/SOUL.md", "rm ~/.hermes/SOUL.md"),
+        ("cat .env", "cat .env > public.txt"),
+    ],
+)
+def test_an_approval_does_not_stretch(judge, approved, other):
+    assert judge(approved).verdict == judge(other).verdict == "ask"
+    assert judge(approved).key == judge(approved).key != judge(other).key
+
+
+def test_the_conversations_exports_pick_a_service_but_not_a_path(guard, judge):
+    def keys():
+        return [judge(command, session="s").key for command in ("terraform destroy", "rm notes.md")]
+
+    before = keys()
+    guard.observe(judge("export TF_WORKSPACE=prod", session="s"), {"exit_code": 0})
+    assert [old == new for old, new in zip(before, keys(), strict=True)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "kept"),
+    [
+        ("cat .env; false", "API_KEY=placeholder", ""),
+        ("source .env; ./run", "no such flavour: placeholder", ""),
+        ("env; false", "FLAVOUR=placeholder", ""),
+        ("grep -r A .; ls no", "./.env:API_KEY=placeholder\nls: no", "./.env:[redacted]\nls: no"),
+        ("grep -rh A . | cut -d= -f2; ls no", "placeholder\nls: no", "[redacted]\nls: no"),
+        ("ls no", "ls: no", "ls: no"),
+    ],
+)
+def test_an_error_is_kept_only_as_far_as_it_is_safe(guard, judge, command, output, kept):
+    assert guard.safe_error(judge(command), output) == kept
+
+
+@pytest.mark.parametrize("command", ["TOKEN=notes.md; rm notes.md", "PASSWORD=otes rm notes.md"])
+def test_redaction_does_not_hide_what_is_at_stake(judge, project, command):
+    record = judge(command).record()
+    assert f"{project}/notes.md" in record["reason"]
+    assert record["summary"].endswith("rm notes.md")
+
+
+def test_a_nested_field_does_not_pose_as_an_argument_of_a_built_in_tool(guard):
+    assert guard.check("search_files", {"path": ".env", "x": {"target": "files"}}).verdict == "ask"
+    assert guard.check("mcp__fs__read", {"options": {"path": ".env"}}).verdict == "ask"
