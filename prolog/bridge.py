@@ -10,6 +10,9 @@ from typing import Any
 
 import janus_swi as janus
 
+from .embedded import call as call
+from .embedded import this_thread
+
 Looker = Callable[[str, list[Any]], Any]
 
 lock = threading.RLock()  # the facts of the call being judged are global, so calls take turns
@@ -18,31 +21,12 @@ look: Looker | None = None  # prolog/look.pl calls this
 _in_force: tuple[str, object] = ("", None)
 
 
-class _Thread(threading.local):
-    has_engine = False
-
-
-_thread = _Thread()
-_thread.has_engine = janus.engine() >= 0
-
-
-def call(module: str, predicate: str, *inputs: Any) -> Any:
-    """The last argument of `module:predicate(inputs..., Output)`."""
-    if _thread.has_engine:
-        return janus.apply_once(module, predicate, *inputs)
-    janus.attach_engine()  # without one, janus crashes the process
-    try:
-        return janus.apply_once(module, predicate, *inputs)
-    finally:
-        janus.detach_engine()
-
-
 def call_looking(looker: Looker, module: str, predicate: str, *inputs: Any) -> Any:
     """As `call`, with `looker` answering the questions that the rules ask."""
     global look
     outer, look = look, looker
     try:
-        return (janus.apply_once if _thread.has_engine else call)(module, predicate, *inputs)
+        return (janus.apply_once if this_thread.has_engine else call)(module, predicate, *inputs)
     finally:
         look = outer
 

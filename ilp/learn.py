@@ -1,0 +1,121 @@
+"""The loop of learning from failures: for each size of clause in turn, generate, test, constrain, combine."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+
+from . import bits, combine
+from .constrain import Candidate, Standings
+from .generate import Admission, PieceGenerator
+from .join import Joiner
+from .language import Clause, Literal, Result
+from .pieces import Piece, Pieces
+from .solver import Deadline, OutOfTime
+from .space import Body
+from .tester import Tester
+
+BATCH = 2000  # pieces tested between two looks for a better program
+
+
+class Progress:
+    """Hears how the search goes, and says nothing."""
+
+    def searching(self, length: int, tested: int) -> None: ...
+
+    def improved(self, result: Result) -> None: ...
+
+    def skipped(self, predicates: Sequence[str], reason: str) -> None: ...
+
+
+class Learner:
+    def __init__(self, tester: Tester, *, noisy: bool, deadline: Deadline, progress: Progress) -> None:
+        self._space = space = tester.space
+        self._deadline, self._progress = deadline, progress
+        self._standings = Standings(
+            tester.positives, tester.negatives, noisy=noisy, max_clauses=space.bias.max_clauses
+        )
+        self._pieces = Pieces(tester, self._standings, self._skip)
+        self._generator = PieceGenerator(space, deadline)
+        self._admission = Admission(space)
+        self._tested = self._combined = 0
+        self._skipped = False
+
+    def learn(self) -> Result:
+        with suppress(OutOfTime):
+            self._search()
+            self._propose(combine.best_programs(self._standings, self._deadline))
+            return self._result(optimal=not self._skipped)
+        self._propose(islice(combine.good_programs(self._standings), 2))
+        return self._result(optimal=False)
+
+    def _search(self) -> None:
+        standings, more_pieces = self._standings, True
+        for length in range(1, self._space.bias.max_body + 1):
+            if standings.hopeless(standings.positives, length + 1):
+                return
+            self._progress.searching(length, self._tested)
+            if length > 1:
+                if more_pieces:
+                    self._generator.forbid_specialisations(self._pieces.failures(length + 1))
+                    more_pieces = self._generator.has_longer(length - 1)
+                self._join(length, last_pieces=not more_pieces)
+            if more_pieces:
+                self._generate_and_test(length)
+            standings.finish_size(length + 1)
+
+    def _generate_and_test(self, length: int) -> None:
+        with closing(self._generator.pieces(length)) as bodies:
+            while batch := sorted(islice(bodies, BATCH)):  # of equals, the bias's earlier predicate wins
+                for body in batch:
+                    self._deadline.left()
+                    if piece := self._pieces.test(body):
+                        self._offer([piece], piece.covered, length)
+                self._tested += len(batch)
+                self._progress.searching(length, self._tested)
+                self._combine()
+
+    def _join(self, length: int, *, last_pieces: bool) -> None:
+        joiner = Joiner(self._pieces.joinable(length + 1), self._standings, self._deadline)
+        if last_pieces and not self._standings.noisy:
+            self._standings.give_up_on(joiner.inseparable())
+        for pieces, covered in joiner.joins(length, self._space.max_locals):
+            self._offer(pieces, covered, length)
+        self._combine()
+
+    def _offer(self, pieces: Sequence[Piece], covered: int, length: int) -> None:
+        if self._standings.wants(covered, length + 1):
+            body = self._space.conjoin(piece.body for piece in pieces)
+            if self._admission.admits(body):
+                self._standings.add(Candidate(body, covered, length + 1))
+
+    def _combine(self) -> None:
+        if self._combined != len(self._standings.candidates):
+            self._combined = len(self._standings.candidates)
+            for program in combine.good_programs(self._standings):
+                self._propose([program])
+                self._deadline.left()
+
+    def _propose(self, programs: Iterable[Sequence[Candidate]]) -> None:
+        for program in programs:
+            if self._standings.propose(program):
+                self._progress.improved(self._result(optimal=False))
+
+    def _skip(self, body: Body, reason: str) -> None:
+        self._skipped = True
+        space = self._space
+        self._progress.skipped([space.relations[space.atoms[n].relation].mode.name for n in body], reason)
+
+    def _result(self, *, optimal: bool) -> Result:
+        space, positives = self._space, self._standings.positives
+        head = Literal(space.bias.head.name, tuple(range(space.arity)))
+        best = sorted(self._standings.best, key=lambda clause: (clause.size, clause.body))
+        covered = bits.union(clause.covered for clause in best)
+        return Result(
+            [
+                Clause(head, space.spelled(c.body), frozenset(bits.members(c.covered & positives)))
+                for c in best
+            ],
+            optimal,
+            false_negatives=(positives & ~covered).bit_count(),
+            false_positives=(covered & ~positives).bit_count(),
+        )
