@@ -1,6 +1,7 @@
 """The `agel` command. Each subcommand is a module here with `configure(parser)` and `run(options)`."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -20,6 +21,7 @@ COMMANDS = {
     "revoke": "withdraw a standing grant",
     "tools": "list how MCP and other unknown tools are classified",
     "repl": "open SWI-Prolog with the live knowledge base",
+    "induce": "learn a Prolog program from examples, given in the files of a Popper task",
     "setup": "provide SWI-Prolog and janus",
     "install": "set up, and enable the plugin in Hermes",
     "uninstall": "remove the plugin from Hermes, and keep the data",
@@ -27,9 +29,18 @@ COMMANDS = {
 }
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # slow to import
+
+        print(f"agel {version('agel-comp')}")
+        parser.exit()
+
+
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(prog="agel", description="A guard for Hermes Agent, with proofs.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     subcommands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
         subparser = subcommands.add_parser(
@@ -37,12 +48,23 @@ def main(argv: list[str] | None = None) -> int:
         )
         if argv[:1] == [name]:  # importing only this one keeps a cold start short
             command = import_module(f"{__name__}.{name}")
-            subparser.add_argument("--json", action="store_true", help="print JSON")
+            if name != "repl":
+                subparser.add_argument("--json", action="store_true", help="print JSON")
             subparser.set_defaults(run=command.run)
             command.configure(subparser)
-    options = parser.parse_args(argv)
+    options, extra = parser.parse_known_args(argv)
+    if extra:
+        hint = f"; quote the command, as in: agel {argv[0]} 'rm -rf build'" * (
+            argv[0] in ("check", "explain")
+        )
+        parser.error(f"unrecognized arguments: {' '.join(extra)}{hint}")
     try:
-        return int(options.run(options))
+        code = int(options.run(options))
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:  # as under `| head`; without this, Python would flush again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
     except AgelError as error:
         print(f"agel: {error}", file=sys.stderr)
         return FAILED

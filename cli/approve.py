@@ -12,7 +12,7 @@ from agel.engine.store import Journal
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", type=int, metavar="ID", help="the hold's id, as `agel status` lists it")
     parser.add_argument("--always", action="store_true", help="make a standing grant, until it is revoked")
-    parser.epilog = "exit status: 0 approved, 1 no such hold, 2 bad usage"
+    parser.epilog = "exit codes: 0 approved, 1 no such hold, 2 bad usage"
 
 
 def run(options: argparse.Namespace) -> int:

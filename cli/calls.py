@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from agel.engine.decision import Decision
 from agel.engine.errors import AgelError
+from agel.engine.gate_text import visible
 
 if TYPE_CHECKING:
     from agel.engine import Guard
@@ -40,19 +42,25 @@ def _json_object(text: str) -> dict[str, Any]:
     return value
 
 
-@contextmanager
-def open_guard(*, journal: bool) -> Iterator["Guard"]:
+def new_guard(*, journal: bool) -> "Guard":
     try:
         from agel.engine import Guard
     except ImportError as error:
         raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
-    with closing(Guard(journal=journal)) as guard:
+    return Guard(journal=journal)
+
+
+@contextmanager
+def open_guard(*, journal: bool) -> Iterator["Guard"]:
+    with closing(new_guard(journal=journal)) as guard:
         for problem in guard.problems:
-            print(f"agel: {problem} (its last good version, if any, is in force)", file=sys.stderr)
+            print(f"agel: {visible(problem)}", file=sys.stderr)
         yield guard
 
 
 def judge(guard: "Guard", options: argparse.Namespace) -> Decision:
+    if options.cwd and not (options.remote or os.path.isdir(os.path.expanduser(options.cwd))):
+        raise AgelError(f"there is no folder {options.cwd}; for one on another machine, add --remote")
     args = options.args if options.tool else {**options.args, "command": options.command}
     return guard.check(options.tool or "terminal", args, cwd=options.cwd, remote=options.remote)
 
@@ -62,4 +70,4 @@ def answer(decision: Decision) -> dict[str, Any]:
 
 
 def headline(decision: Decision) -> str:
-    return f"{decision.verdict}: {decision.reason}"
+    return f"{decision.verdict}: {visible(decision.reason)}"

@@ -11,7 +11,7 @@ from agel.engine.store import Journal
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", type=int, metavar="ID", help="the hold's id, as `agel status` lists it")
-    parser.epilog = "exit status: 0 denied, 1 no such hold, 2 bad usage"
+    parser.epilog = "exit codes: 0 denied, 1 no such hold, 2 bad usage"
 
 
 def run(options: argparse.Namespace) -> int:

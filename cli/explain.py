@@ -5,11 +5,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from agel.engine import proof_text
-from agel.engine.errors import AgelError
+from agel.engine import gate_text, proof_text
+from agel.engine.gate import Gate
 
 from . import calls
 
+_STORED = ("id", "tool", "summary", "verdict", "reason", "rules", "handling", "proved_again")
 _VERDICT_STYLES = {"allow": "green", "warn": "yellow", "ask": "magenta", "block": "red"}
 _LINE_STYLES = {
     "heading": "bold",
@@ -30,11 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     with calls.open_guard(journal=False) as guard:
         if (options.command or "").isdecimal():
-            stored = guard.journal.find(int(options.command))
-            if stored is None:
-                raise AgelError(f"there is no decision {options.command}; `agel log` lists them")
-            answer = {name: stored[name] for name in ("id", "tool", "summary", "verdict", "reason", "rules")}
-            explanation = stored["explanation"] or guard.explain_facts(stored["facts"])
+            stored = Gate(guard).why(int(options.command))["decision"]
+            answer, explanation = {name: stored[name] for name in _STORED}, stored["explanation"]
         else:
             decision = calls.judge(guard, options)
             answer, explanation = calls.answer(decision), guard.explain(decision)
@@ -50,13 +48,12 @@ def _show(answer: dict[str, Any], lines: Iterator[proof_text.Line]) -> None:
     from rich.text import Text
 
     console = Console(soft_wrap=True)
-    if "id" in answer:
-        console.print(Text(f"{answer['tool']}: {answer['summary']}"))
-    console.print(
-        Text.assemble(
-            (answer["verdict"], f"bold {_VERDICT_STYLES[answer['verdict']]}"), f": {answer['reason']}"
-        )
-    )
+    style = f"bold {_VERDICT_STYLES[answer['verdict']]}"
+    reason = gate_text.visible(answer["reason"])
+    headline = Text(gate_text.decision(answer) if "id" in answer else f"{answer['verdict']}: {reason}")
+    start = headline.plain.index(answer["verdict"])
+    headline.stylize(style, start, start + len(answer["verdict"]))
+    console.print(headline)
     for line in lines:
         text = Text.assemble((line.branches, "dim"), (line.text, _LINE_STYLES.get(line.kind, "")))
         console.print(text.append(f"  {line.source}", "dim") if line.source else text)

@@ -10,7 +10,7 @@ from agel.engine.store import Journal
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "exit status: 0 listed, 1 the store cannot be read, 2 bad usage"
+    parser.epilog = "exit codes: 0 listed, 1 the store cannot be read, 2 bad usage"
 
 
 def run(options: argparse.Namespace) -> int:

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--session", help="only this conversation")
     parser.epilog = (
         "The newest comes last. --json prints one line for each decision.\n\n"
-        "exit status: 0 listed, 1 the store cannot be read, 2 bad usage"
+        "exit codes: 0 listed, 1 the store cannot be read, 2 bad usage"
     )
 
 
@@ -48,4 +48,4 @@ def _describe(row: dict[str, Any]) -> str:
     line = f"{row['id']:>6}  {when}  {row['verdict']:<5}  {summary}" + "".join(
         f"  [{note}]" for note in notes if note
     )
-    return line if row["verdict"] == "allow" else f"{line}\n{'':8}{row['reason']}"
+    return line if row["verdict"] == "allow" else f"{line}\n{'':8}{gate_text.visible(row['reason'])}"

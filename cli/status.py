@@ -6,29 +6,50 @@ import time
 from contextlib import closing, suppress
 from typing import Any
 
-from agel.engine import Guard, gate_text
+from agel.engine import gate_text
+from agel.engine.errors import AgelError
 from agel.engine.gate import Gate
+from agel.engine.home import Home
+from agel.engine.setup.config import Config
 from agel.engine.store import Journal, StoreError
 from agel.hermes_plugin.pause import Pause
 
+from . import calls
+
 DAY_SECONDS = 24 * 60 * 60
+
+_PLUGIN_STATES = {
+    (True, True): "installed and enabled",
+    (True, False): "installed but not enabled, so Hermes is unguarded; run `agel install`",
+    (False, True): "enabled, but not in Hermes's plugins folder; `agel doctor` checks whether it loads",
+    (False, False): "not installed, so Hermes is unguarded; run `agel install`",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "exit status: 0 healthy, 1 there are problems, 2 bad usage"
+    parser.epilog = "exit codes: 0 healthy, 1 there are problems, 2 bad usage"
 
 
 def run(options: argparse.Namespace) -> int:
-    with closing(Guard()) as guard:
+    with closing(calls.new_guard(journal=True)) as guard:
         status = {
             **Gate(guard).health(),
             "home": str(guard.home.root),
+            "plugin": _plugin(guard.home),
             "paused": Pause(guard.home.root).describe(),
             "rules": guard.rule_counts(),
             **_stored(guard.journal),
         }
     print(json.dumps(status) if options.json else _describe(status))
     return 1 if status["problems"] else 0
+
+
+def _plugin(home: Home) -> dict[str, bool]:
+    enabled = False
+    with suppress(AgelError):  # an unreadable config.yaml is among the problems
+        config = Config(home)
+        enabled = config.lists("enabled") and not config.lists("disabled")
+    return {"installed": home.plugin.is_dir(), "enabled": enabled}
 
 
 def _stored(journal: Journal) -> dict[str, Any]:
@@ -43,6 +64,7 @@ def _stored(journal: Journal) -> dict[str, Any]:
 def _describe(status: dict[str, Any]) -> str:
     holds = [f"{hold['state']} {gate_text.entry(hold)}" for hold in status["holds"]]
     facts = {
+        "Plugin": _PLUGIN_STATES[status["plugin"]["installed"], status["plugin"]["enabled"]],
         "Mode": status["paused"] or status["mode"],
         "Rules": _counts(status["rules"]),
         "Store": status["store"],
@@ -59,4 +81,4 @@ def _counts(counts: dict[str, int]) -> str:
 
 
 def _listed(lines: list[str]) -> str:
-    return "\n  ".join([str(len(lines) or "none"), *lines])
+    return "\n  ".join([str(len(lines) or "none"), *map(gate_text.visible, lines)])

@@ -4,6 +4,7 @@ import re
 import time
 from collections import deque
 from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from .request import Request
 
@@ -21,10 +22,21 @@ def conversation_id(session: str) -> str:
     return run[1] if run else session
 
 
+class Streak(NamedTuple):
+    """The same call, failing the same way, with no other call between."""
+
+    call: list[Any]
+    error: str
+    quote: str
+    failures: int
+    at: float
+
+
 class Conversation:
     def __init__(self, name: str = "", stored: Iterable[Memory] = ()) -> None:
         self.name = name
         self.request = _SILENCE
+        self.streak: Streak | None = None
         self.memories: dict[str, dict[str, float]] = {}  # when each was last noted
         self.calls: deque[tuple[float, float]] = deque(maxlen=MOST_CALLS)  # when each ran, from and to
         # Kept in memory only, as they may hold secrets.
@@ -32,6 +44,12 @@ class Conversation:
         self.exported: dict[str, str] = {}
         for turn, (kind, key) in enumerate(stored):  # the store keeps their order, but not their times
             self._take_in(kind, key, turn)
+
+    def traits(self, call: list[Any]) -> list[str]:
+        """`has_history` sends the rules to look for a refusal or a streak, which most calls are spared."""
+        if self.streak and self.streak.call == call:
+            return ["in_conversation", "has_history", "repeats_failure"]
+        return ["in_conversation", "has_history"] if "refused" in self.memories else ["in_conversation"]
 
     def of_kind(self, kind: str) -> dict[str, float]:
         return self.memories.get(kind) or {}

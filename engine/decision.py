@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from agel.prolog.text import clean
 
@@ -55,6 +55,7 @@ class Step(TypedDict):
 class Explanation(TypedDict):
     effects: list[str]
     proofs: list[Step]  # one for each rule that fired, up to three
+    lessons: NotRequired[list[dict[str, Any]]]  # how each lesson that fired was derived
     nearest: Step | None  # for an allowed call: the rule that came closest to firing
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import gate_text
 from .decision import STOPPING, Decision
 from .errors import AgelError
+from .outcome import fields_of
 from .proof_text import plain
 from .settings import SettingsFile
 from .store import StoreError
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 Reply = dict[str, Any]
 
 OPEN_CALLS = 512
+WRITTEN = ("content", "file_content", "new_string", "patch")
+PROCESS_TOOLS = ("process", "process_manage")
 
 
 class Gate:
@@ -29,6 +32,8 @@ class Gate:
         self._open: dict[int, Decision] = {}
         self._spoken_in: set[str | None] = set()
         self._held_this_turn: dict[str | None, set[str]] = {}
+        self._background_searches: dict[str, Decision] = {}  # by the id of their process
+        self._problems_told: set[tuple[str, bool]] = set()
 
     def check(self, ticket: int, tool: str, args: Any, cwd: str, session: str | None, remote: bool) -> Reply:
         """Judge a call. It may run unless the reply has a `refusal`; see also `warning` and `screen`."""
@@ -36,13 +41,14 @@ class Gate:
         self._open[ticket] = decision
         if len(self._open) > OPEN_CALLS:  # Hermes does not report the end of every call
             del self._open[next(iter(self._open))]
-        if decision.verdict == "allow" and not decision.searches:
+        screened = decision.searches or (tool in PROCESS_TOOLS and bool(self._searches_shown_by(decision)))
+        if decision.verdict == "allow" and not screened:
             return {}
         if self._settings.current().mode == "monitor":
             return self._monitor(decision)
         if decision.verdict == "block":
             return {"refusal": gate_text.blocked(decision.reason, decision.id)}
-        reply: Reply = {"screen": decision.searches}
+        reply: Reply = {"screen": screened}
         if decision.verdict == "warn":
             reply["warning"] = gate_text.warning(decision.reason)
         if decision.verdict == "ask":
@@ -59,16 +65,35 @@ class Gate:
             self._journal.approvals.settle(decision.id, decision.key, approved=yes)
 
     def ended(self, ticket: int, ran: bool, result: Any) -> None:
-        decision = self._open.get(ticket)
-        if decision and not (ran and decision.searches):  # a search is screened after it ends
+        if (decision := self._open.get(ticket)) is None:
+            return
+        if not (ran and self._searches_shown_by(decision)):  # a search is screened after it ends
             del self._open[ticket]
-        if decision and ran:
-            self._guard.observe(decision, result)
+        elif decision.call.args.get("background") and (process := fields_of(result).get("session_id")):
+            self._background_searches[str(process)] = decision
+            if len(self._background_searches) > OPEN_CALLS:
+                del self._background_searches[next(iter(self._background_searches))]
+        if ran:
+            self._guard.observe(decision, result if decision.searches else self._screened(decision, result))
 
     def screen(self, ticket: int, result: str) -> Reply:
         if (decision := self._open.pop(ticket, None)) is None:
             raise AgelError("the worker no longer knows this search")
-        return {"result": self._guard.screen(decision, result)}
+        return {"result": self._screened(decision, result)}
+
+    def _screened(self, decision: Decision, result: Any) -> Any:
+        for search in self._searches_shown_by(decision) if isinstance(result, str) else ():
+            result = self._guard.screen(search, result)
+        return result
+
+    def _searches_shown_by(self, decision: Decision) -> list[Decision]:
+        """The call itself, or the background searches whose output it fetches."""
+        if decision.searches:
+            return [decision]
+        if decision.call.tool not in PROCESS_TOOLS or not isinstance(decision.call.args, dict):
+            return []
+        wanted = str(decision.call.args.get("session_id") or "")  # a listing previews them all
+        return [search for process, search in self._background_searches.items() if wanted in process]
 
     def turn(self, session: str, words: str | None) -> Reply:
         """A turn begins, with the person's words if it has any. The reply's `context` is for the model."""
@@ -91,7 +116,16 @@ class Gate:
         if holds and attended:
             with suppress(StoreError):  # then they are shown again, which is no loss
                 self._journal.approvals.announced([hold["id"] for hold in holds])
-        return {"text": gate_text.notice(holds)}
+        return {"text": "\n".join(filter(None, [self._new_problems(attended), gate_text.notice(holds)]))}
+
+    def _new_problems(self, attended: bool) -> str:
+        """Each is told once, and once more if nobody may have been there to read it."""
+        self._guard.refresh()
+        problems = self._guard.problems
+        news = [problem for problem in problems if (problem, attended) not in self._problems_told]
+        self._problems_told = {told for told in self._problems_told if told[0] in problems}
+        self._problems_told |= {(problem, heard) for problem in news for heard in (attended, False)}
+        return gate_text.rule_problems(news)
 
     def forget(self, session: str) -> None:
         self._held_this_turn.pop(session, None)
@@ -110,8 +144,9 @@ class Gate:
             raise AgelError(
                 "No call has been judged yet."
                 if decision_id is None
-                else f"There is no decision {decision_id}."
+                else f"There is no decision {decision_id}; `log` lists them."
             )
+        row["proved_again"] = not row["explanation"]
         explanation = row["explanation"] or self._guard.explain_facts(row["facts"])
         return {
             "text": f"{gate_text.decision(row)}\n\n{plain(explanation)}",
@@ -133,14 +168,13 @@ class Gate:
     def _hold(self, decision: Decision) -> Reply:
         """Hold the call before anyone is asked, so that silence or a crash leaves it held."""
         record = decision.record()
+        summary = gate_text.call(record) + gate_text.excerpt(decision.hide_secrets(_content(decision)))
         try:
             if decision.id is None:
                 raise StoreError(self._journal.problem)
             hold = self._journal.approvals.attempt(decision.id, decision.key, record)
         except StoreError as fault:
-            return _ask(
-                decision, gate_text.call(record), None, gate_text.not_held(decision.reason, str(fault))
-            )
+            return _ask(decision, summary, None, gate_text.not_held(decision.reason, str(fault)))
         if hold["state"] == "approved":
             return {}
         if hold["state"] == "denied":
@@ -148,7 +182,13 @@ class Gate:
                 self._guard.refuse(decision)
             return {"refusal": gate_text.denied(decision.reason, hold["id"])}
         self._held_this_turn.setdefault(decision.call.session, set()).add(decision.key)
-        return _ask(decision, gate_text.call(record), hold["id"], gate_text.held(decision.reason, hold["id"]))
+        return _ask(decision, summary, hold["id"], gate_text.held(decision.reason, hold["id"]))
+
+
+def _content(decision: Decision) -> str:
+    """What a tool would write, which the stored summary leaves out."""
+    arguments = dict(decision.facts.question[1])
+    return next((arguments[name] for name in WRITTEN if name in arguments), "")
 
 
 def _ask(decision: Decision, summary: str, hold_id: int | None, refusal: str) -> Reply:

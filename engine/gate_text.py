@@ -7,21 +7,32 @@ Row = dict[str, Any]
 
 NO_WAY_ROUND = "Do not try to get the same effect another way."
 SHOWN_HOLDS = 5
+LONGEST_EXCERPT = 200
+PROVED_AGAIN = "That was the verdict then. What follows is worked out under today's rules, and may differ."
 
 
 def call(row: Mapping[str, Any]) -> str:
     """A call on one line, with nothing in it that could move a terminal's cursor or hide its neighbours."""
     text = row["summary"] if row["tool"] == "terminal" else f"{row['tool']} {row['summary']}".rstrip()
-    return _visible(text)
+    return visible(text)
 
 
 def entry(row: Row) -> str:
     """A hold or a grant, as an item of a list."""
-    return f"{row['id']}: `{call(row)}` — {_visible(row['reason'])}"
+    return f"{row['id']}: `{call(row)}` — {visible(row['reason'])}"
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+
+
+def excerpt(content: str) -> str:
+    more = "…" * (len(content) > LONGEST_EXCERPT)
+    return f" (writes: {visible(content[:LONGEST_EXCERPT])}{more})" if content else ""
+
+
+def rule_problems(problems: list[str]) -> str:
+    return "\n".join(f"AGEL-Comp has a problem with its rules: {visible(problem)}" for problem in problems)
 
 
 def blocked(reason: str, decision_id: int | None) -> str:
@@ -49,7 +60,7 @@ def not_held(reason: str, cause: str | None) -> str:
 
 def question(summary: str, reason: str, hold_id: int | None) -> str:
     silence = f" With no answer, it is held as {hold_id}." if hold_id else ""
-    return f"AGEL-Comp: {summary} — {_visible(reason)}{silence}"
+    return f"AGEL-Comp: {summary} — {visible(reason)}{silence}"
 
 
 def warning(reason: str) -> str:
@@ -79,6 +90,5 @@ def notice(holds: list[Row]) -> str:
 
 def decision(row: Row) -> str:
     handling = f" ({row['handling']})" if row["handling"] else ""
-    return (
-        f"Decision {row['id']}: {row['verdict']}{handling}: {call(row)}\n{_visible(row['reason'])}".rstrip()
-    )
+    heading = f"Decision {row['id']}: {row['verdict']}{handling}: {call(row)}"
+    return "\n".join(filter(None, [heading, visible(row["reason"]), PROVED_AGAIN * row["proved_again"]]))

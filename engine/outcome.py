@@ -3,12 +3,18 @@
 import json
 from typing import Any, NamedTuple
 
+_ENVELOPE = 32  # Hermes trims white space off a command's output
+
 
 class Outcome(NamedTuple):
     ran: bool
     complete: bool  # it succeeded, and its output is whole
     exit_code: int | None
     error: str
+    output: str
+    size: int  # of the output in bytes, at most
+    similar_files: list[str]
+    is_pending: bool  # it waits for approval, or runs on in the background
 
 
 def outcome_of(result: object) -> Outcome:
@@ -17,7 +23,24 @@ def outcome_of(result: object) -> Outcome:
     exit_code = exit_code if isinstance(exit_code, int) and abs(exit_code) < 2**31 else None
     error = str(fields.get("error") or (fields.get("output") or "" if exit_code else ""))
     ran = fields.get("status") not in ("blocked", "pending_approval")
-    return Outcome(ran, not (error or exit_code or fields.get("truncated")), exit_code, error)
+    output = fields["output"] if isinstance(fields.get("output"), str) else ""
+    size = len(output.encode(errors="replace")) + _ENVELOPE
+    similar = (
+        [str(name) for name in fields["similar_files"]]
+        if isinstance(fields.get("similar_files"), list)
+        else []
+    )
+    is_pending = fields.get("status") == "pending_approval" or "pid" in fields
+    return Outcome(
+        ran,
+        not (error or exit_code or fields.get("truncated")),
+        exit_code,
+        error,
+        output,
+        size,
+        similar,
+        is_pending,
+    )
 
 
 def fields_of(result: object) -> dict[str, Any]:

@@ -17,8 +17,18 @@ from .home import Home
 from .perceive import paths
 
 Sources = dict[str, str]  # the text of each file, by name
+Fault = tuple[str, int, str]  # a file, a line and a message
 
 _CLOCK_TICK_NS = 20_000_000
+_SAMPLES = [
+    [tool, arguments, "/srv/sample", ["remote"]]
+    for tool, arguments in (
+        ("terminal", [("command", "ls")]),
+        ("terminal", [("command", "git status; cat a.txt > b.txt; rm -r c")]),
+        ("read_file", [("path", "a.txt")]),
+        ("write_file", [("path", "a.txt"), ("content", "text")]),
+    )
+]
 
 
 class Policy:
@@ -46,7 +56,7 @@ class Policy:
                 return f"{file}:{line}: "
         return ""
 
-    def _try(self, question: list[Any]) -> list[tuple[str, int, str]]:
+    def _try(self, question: list[Any]) -> list[Fault]:
         return list(bridge.call_looking(self._new_looker(), "rule_files", "trial", question))
 
     def _stamp(self) -> list[int]:
@@ -63,35 +73,44 @@ class Policy:
         self._stamps = (
             stamps if time.time_ns() - max(stamps, default=0) not in range(_CLOCK_TICK_NS) else None
         )
-        sources, faults = _read(files)
         last_good = self._last_good()
-        # A faulty file gives way to its last good text, and that may uncover faults in files that lean on it.
-        for name in faults.keys() & last_good.keys():
-            sources[name] = last_good[name]
-        module, errors = self._load(sources)
-        while errors:
-            for name, line, message in errors:
-                faults.setdefault(name, f"{self.home.rules / name}:{line}: {message}")
-            faulty = {name for name, _, _ in errors}
-            if all(sources[name] == last_good.get(name) for name in faulty) and sources != last_good:
-                sources = dict(last_good)  # a sound file lost a predicate that another one defined
+        sources, faults = _read(files)
+        sources |= {name: last_good[name] for name in faults if name in last_good}
+        may_restore = True
+        while True:  # each pass gives up some new text
+            module, errors = self._load(sources, is_new=sources != last_good)
+            if not errors:
+                break
+            for file, line, message in errors:
+                faults.setdefault(Path(file).name, f"{file}:{line}: {message}")
+            files_at_fault = {file for file, _, _ in errors}
+            faulty = {name for name in sources if self._path(name) in files_at_fault}
+            if may_restore and all(sources[name] == last_good.get(name) for name in faulty):
+                # They have not changed, so another file must have lost a predicate that they call.
+                sources, may_restore = dict(last_good), False
             else:
-                sources = {
-                    name: last_good[name] if name in faulty else text
-                    for name, text in sources.items()
-                    if name not in faulty or last_good.get(name, text) != text
-                }
-            module, errors = self._load(sources)
+                sources = _without_edits(sources, faulty, last_good)
         self.unload()
-        self.module, self.problems = module, list(faults.values())
+        self.module = module
+        doubts = bridge.call("rule_checks", "doubts", module)
+        self.problems = [f"{fault} (its last good version, if any, is in force)" for fault in faults.values()]
+        self.problems += [f"{file}:{line}: {message}" for file, line, message in doubts]
         if sources != last_good:
             self._keep(sources)
 
-    def _load(self, sources: Sources) -> tuple[str, list[tuple[str, int, str]]]:
-        files = [[clean(str(self.home.rules / name)), text] for name, text in sources.items()]
-        module, errors = bridge.call("rule_files", "load_policy", files)
-        names = {clean(str(self.home.rules / name)): name for name in sources}
-        return module, [(names[file], line, message) for file, line, message in errors]
+    def _load(self, sources: Sources, *, is_new: bool) -> tuple[str, list[Fault]]:
+        """A module that holds these rules, unless there are faults. New rules must judge the samples."""
+        files = [[self._path(name), text] for name, text in sources.items()]
+        module, faults = bridge.call("rule_files", "load_policy", files)
+        if is_new and not faults:
+            bridge.enforce(module, self.landmarks)
+            faults = next(filter(None, map(self._try, _SAMPLES)), [])
+            if faults:
+                bridge.call("rule_files", "unload_policy", module)
+        return module, faults
+
+    def _path(self, name: str) -> str:
+        return clean(str(self.home.rules / name))
 
     def unload(self) -> None:
         if self.module:
@@ -109,6 +128,15 @@ class Policy:
             draft.touch(0o600)
             draft.write_text(json.dumps(sources), "utf-8")
             draft.replace(self._last_good_file)
+
+
+def _without_edits(sources: Sources, names: set[str], last_good: Sources) -> Sources:
+    """These files go back to their last good text. One that has none, or is there already, is left out."""
+    return {
+        name: last_good[name] if name in names else text
+        for name, text in sources.items()
+        if name not in names or last_good.get(name, text) != text
+    }
 
 
 def _read(files: list[Path]) -> tuple[Sources, dict[str, str]]:

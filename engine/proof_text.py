@@ -1,7 +1,7 @@
 """An explanation as a tree that people can read."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .decision import Explanation, Step
 
@@ -22,9 +22,24 @@ def lines(explanation: Explanation) -> Iterator[Line]:
     for proof in explanation["proofs"]:
         yield Line("", "heading", "Proof", "")
         yield from _tree(proof, "  ", "  ")
+    for lesson in explanation.get("lessons", ()):
+        yield from derivation(lesson)
     if explanation["nearest"]:
         yield Line("", "heading", "Nearest rule that did not fire", "")
         yield from _tree(explanation["nearest"], "  ", "  ")
+
+
+def derivation(lesson: dict[str, Any]) -> Iterator[Line]:
+    def factors(group: list[list[str]]) -> str:
+        return " and ".join(f"{name}({', '.join(constants)})" for name, *constants in group)
+
+    rows = [("failed", f"{subject}: {error}") for subject, error in lesson["failures"]]
+    rows += [("succeeded", subject) for subject in lesson["successes"]]
+    rows += [("contrast", factors(contrast)) for contrast in lesson["contrasts"]]
+    rows += [("kept", factors(lesson["kept"])), ("clause", lesson["clause"]), ("repair", lesson["repair"])]
+    state = f"{lesson['cause']}, seen {lesson['count']}x" + ("" if lesson["live"] else ", retired")
+    yield Line("", "heading", f"Lesson {lesson['id']} ({state})", "")
+    yield from (Line("  ", "effect", f"{label:10} {text}", "") for label, text in rows if text)
 
 
 def plain(explanation: Explanation) -> str:

@@ -68,6 +68,13 @@ _SHAPES = (
     (("identified",), r"""(?i)\bidentified\s++by\s++(?!password\b|random\b)\\?["']?([^\s'"\\;]++)"""),
 )
 
+# Programs that take a secret on their standard input.
+_FED_CUES = ("sudo", "-stdin", "passwd", "with-token", "secret set")
+_FED = (
+    r"(?:\bsudo(?: +-\w+)*? +(?:-[a-zA-Z]*S|--stdin)|--password-stdin|--with-token|\b(?:ch)?passwd(?![\w/.])"
+    r"(?<!/passwd)|\bsecret set)"
+)
+
 # Each option: cues, the program, and what leads up to the secret among the program's words.
 _OPTIONS = (
     (
@@ -85,8 +92,20 @@ _OPTIONS = (
     (
         ("configure", "config set"),
         r"\b(?:configure|config) set\b",
-        r"(?i)(?:secret_access_key|token|password) +",
+        r"(?i)(?:secret_access_key|token|password|secret|api[_-]?key|(?-i:_KEY)) +",
     ),
+    (("secret set",), r"\bsecret set\b", r"\s(?:-b|--body)[= ]*"),
+    (("--from-literal",), r"\bcreate secret\b", r"""\s--from-literal[= ]+["']?[\w.-]+="""),
+    (("vault", "bao "), r"\b(?:vault|bao) +(?:kv +(?:put|patch)|write)\b", r"""\s["']?\w[\w.-]*=(?![@-])"""),
+    (("zip",), _EDGE + r"(?:un)?zip(?= )", r"\s-[a-z]*P *"),
+    (
+        _FED_CUES,
+        r"""\b(?:echo|printf)(?=(?:"[^"\n]*+"|'[^'\n]*+'|[^\n;|&]){1,500}+\|(?!\|)[^\n;|&]{0,200}?"""
+        + _FED
+        + ")",
+        r"""(?:(?<=echo)|(?<=printf)) +(?:-[neE]+ +)*(?:["']?%s(?:\\n)?["']? +)?""",
+    ),
+    (_FED_CUES, _FED, r"<<< *"),
 )
 _REST_OF_COMMAND = r"""(?:\\\n|"[^"\n]*+"|'[^'\n]*+'|[^\n;|&])*+"""
 

@@ -31,6 +31,7 @@ def replay(guard: "Guard", lines: Iterable[str]) -> Iterator[Decision]:
             yield decision
             if "result" in row:
                 guard.observe(decision, row["result"])
+                guard.lessons.learner.finish_lessons()
         elif session:
             guard.hear(session, row["user"])
 

@@ -71,7 +71,7 @@ async def _slash_command(words: str) -> str:
 
 def _configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", nargs=argparse.REMAINDER, metavar="COMMAND", help="one of the above")
-    parser.epilog = "exit status: 0 done, 1 failed or unhealthy, 2 bad usage"
+    parser.epilog = "exit codes: 0 done, 1 failed or unhealthy, 2 bad usage"
 
 
 def _shell_command(options: argparse.Namespace) -> None:

@@ -7,12 +7,23 @@ from itertools import count
 from agel.prolog import embedded
 
 from .language import Bias, Result, TaskError
-from .learn import Learner, Progress
+from .learn import Learner
 from .solver import Deadline
 from .space import Space
 from .tester import Tester
 
 Row = tuple[str, ...]
+
+
+class _Silence:
+    def searching(self, length: int, tested: int) -> None:
+        pass
+
+    def improved(self, result: Result) -> None:
+        pass
+
+    def warn(self, message: str) -> None:
+        pass
 
 
 def induce_from_facts(
@@ -40,7 +51,7 @@ def induce_from_facts(
                 "ilp_tester", "learn_from", arities, rows, [[numbers[a] for a in e] for e in examples]
             )
             tester = Tester(space, len(positives), len(negatives))
-            return Learner(tester, noisy=noisy, deadline=deadline, progress=Progress()).learn()
+            return Learner(tester, noisy=noisy, deadline=deadline, progress=_Silence()).learn()
         finally:
             embedded.call("ilp_tester", "forget")
 

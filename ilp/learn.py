@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from itertools import islice
+from typing import Protocol
 
 from . import bits, combine
 from .constrain import Candidate, Standings
@@ -17,14 +18,14 @@ from .tester import Tester
 BATCH = 2000  # pieces tested between two looks for a better program
 
 
-class Progress:
-    """Hears how the search goes, and says nothing."""
+class Progress(Protocol):
+    """Hears how the search goes."""
 
     def searching(self, length: int, tested: int) -> None: ...
 
     def improved(self, result: Result) -> None: ...
 
-    def skipped(self, predicates: Sequence[str], reason: str) -> None: ...
+    def warn(self, message: str) -> None: ...
 
 
 class Learner:
@@ -38,13 +39,13 @@ class Learner:
         self._generator = PieceGenerator(space, deadline)
         self._admission = Admission(space)
         self._tested = self._combined = 0
-        self._skipped = False
+        self._troubles: set[str] = set()
 
     def learn(self) -> Result:
         with suppress(OutOfTime):
             self._search()
             self._propose(combine.best_programs(self._standings, self._deadline))
-            return self._result(optimal=not self._skipped)
+            return self._result(optimal=not self._troubles)
         self._propose(islice(combine.good_programs(self._standings), 2))
         return self._result(optimal=False)
 
@@ -101,9 +102,11 @@ class Learner:
                 self._progress.improved(self._result(optimal=False))
 
     def _skip(self, body: Body, reason: str) -> None:
-        self._skipped = True
-        space = self._space
-        self._progress.skipped([space.relations[space.atoms[n].relation].mode.name for n in body], reason)
+        if reason not in self._troubles:
+            self._troubles.add(reason)
+            modes = (self._space.relations[self._space.atoms[n].relation].mode for n in body)
+            names = ", ".join(f"{mode.name}/{len(mode.types)}" for mode in modes)
+            self._progress.warn(f"skipping a body that {reason}, and any like it: {names}")
 
     def _result(self, *, optimal: bool) -> Result:
         space, positives = self._space, self._standings.positives

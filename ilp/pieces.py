@@ -32,20 +32,24 @@ class Pieces:
         for covered in shorter.values():
             bound &= covered
         if self._standings.hopeless(bound, len(body) + 1):
-            return self._fail(body, bound)
+            self._fail(body, bound)
+            return None
         try:
             covered = self._tester.covered(body, bound & self._tester.positives)
             if self._standings.hopeless(covered, len(body) + 1):
-                return self._fail(body, covered)
+                self._fail(body, covered)
+                return None
             covered |= self._tester.covered(body, bound & self._tester.negatives)
         except Endless:
             self._on_trouble(body, "does not end")
-            return self._fail(body, 0)
+            self._fail(body, 0)
+            return None
         except Raised as error:  # one more literal may guard the call, so this prunes nothing
             self._on_trouble(body, f"raises {error}")
             return None
         if self._is_redundant(body, covered, [n for n in body if shorter[n] == covered]):
-            return self._fail(body, covered)
+            self._fail(body, covered)
+            return None
         self._covers[body] = self._open[body] = covered
         used = self._space.variables(body)
         piece = Piece(body, covered, used & self._space.head, (used & ~self._space.head).bit_count())

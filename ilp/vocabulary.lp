@@ -25,6 +25,8 @@ body_size(0, N) :- clause_length(N).
 literal(0, P, Vars) :- head_literal(0, P, _, Vars).
 literal(0, P, Vars) :- body_literal(0, P, _, Vars).
 
+vars(A, Vars) :- spelled_head(_, A, Vars).
+vars(A, Vars) :- spelled_literal(_, _, A, Vars).
 var_pos(V, Vars, I) :- spelled_argument(Vars, I, V).
 var_member(V, Vars) :- spelled_argument(Vars, _, V).
 var_in_literal(0, P, Vars, V) :- literal(0, P, Vars), var_member(V, Vars).

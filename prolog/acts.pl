@@ -81,11 +81,11 @@ leads_to(runs_output(Language, Word, Argv), Place, Effect) :-
     deeper(Act, output, Place, Effect).
 leads_to(at(Cwd, Act), place(_, Input, Trail), Effect) :-
     !,
-    leads_to(Act, place(Cwd, Input, Trail), Effect).
+    ( Effect = works_in(Cwd) ; leads_to(Act, place(Cwd, Input, Trail), Effect) ).
 leads_to(within(Word, Act), place(Cwd, Input, Trail), Effect) :-
     !,
     look(folder(Cwd, Word), Folder),
-    leads_to(Act, place(Folder, Input, Trail), Effect).
+    ( Effect = works_in(Folder) ; leads_to(Act, place(Folder, Input, Trail), Effect) ).
 leads_to(beside(Name, Act), place(Cwd, Input, Trail), Effect) :-
     !,
     ( look(folder_holding(Cwd, Name), Found) -> Folder = Found ; Folder = Cwd ),

@@ -21,6 +21,8 @@ term_expansion(effect(Effect), [(:- dynamic Name/Arity), (:- export(Name/Arity))
 :- discontiguous effect_fact/3.
 :- style_check(-singleton).
 
+effect(works_in(Folder)).             % other than the call's own
+
 effect(reads(Path)).                  % the contents are shown
 effect(reads_whole(Path)).            % all of them
 effect(uses(Path)).                   % read by a program, and not shown
@@ -98,7 +100,7 @@ argument(_, Name, Value) :-
     member(Name-Value, Arguments).
 
 %!  trait(+Call, +Trait) is semidet.
-%   One of `remote`, `in_conversation`, `after_refusal`, or a hint that an MCP server gave.
+%   One of `remote`, `in_conversation`, `has_history`, `repeats_failure`, or a hint that an MCP server gave.
 
 trait(_, Trait) :-
     b_getval(agel_call, [_, _, _, Traits]),

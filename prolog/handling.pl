@@ -71,7 +71,7 @@ manner(Call, Path, Manner) :-                   % cat .env > public.txt
 object(Call, Target) :-
     (   erases(Call, _, Target) ; publishes(Call, Target) ; administers(Call, _, Target) ; shuts_down(Call, Target)
     ;   kills(Call, Target) ; shows_secret(Call, Target) ; sends_environment(Call, Target)
-    ;   reconfigures_hermes(Call, Target)
+    ;   reconfigures_hermes(Call, Target), atom(Target)
     ).
 object(Call, Command) :-
     in_force(Policy),

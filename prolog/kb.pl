@@ -8,6 +8,8 @@ Load this file to get all of it: `swipl kb.pl`. A call passes through it in this
     policy.pl               the rules, which speak of effects alone
     verdict.pl              the rules that fire, strictest first
     proof.pl                why they do
+
+Its result then goes through failures.pl, and may come back as a clause in lessons.pl.
 */
 
 :- encoding(utf8).
@@ -19,5 +21,6 @@ Load this file to get all of it: `swipl kb.pl`. A call passes through it in this
 :- use_module(verdict).
 :- use_module(rule_files).
 :- use_module(proof).
+:- use_module(failures).
 :- use_module(policy).
 :- use_module(repl).

@@ -34,6 +34,9 @@ engine/perceive/scene.py has one method for each question.
 | changed_by_others(Path)                | whether it has changed between the conversation's calls |
 | is_mentioned(Path, Cwd)                | whether the person's request names the path             |
 | cues_around(Path, Cwd, Cues)           | the cues before and after that name                     |
+| streak                                 | how often the last call has failed in a row, and how    |
+| lesson(Id)                             | a lesson's cause, standing, evidence and repair         |
+| is_forbidden(Path)                     | whether it is there, but may not be read                |
 | known_tool_class(Tool)                 | the class that the tool was given before                |
 */
 

@@ -1,7 +1,10 @@
 :- module(operator_rules, [in_force/1, put_in_force/1, operator_rule/4, withholds/2, rule_source/4, rule_head/1]).
+:- use_module(library(lists), [append/3]).
+:- use_module(command_line, []).
 :- use_module(effects).
 :- use_module(paths).
 :- use_module(policy).
+:- use_module(programs, [program_name/2]).
 
 /** <module> How the operator's rules take part in a decision
 
@@ -46,14 +49,12 @@ operator_rule(Policy, Call, block, block_write(Path)) :-
     ( writes(Call, Path) ; discards(Call, _, Path) ),
     covered(Policy:block_write, Path).
 operator_rule(Policy, Call, block, block_exec(Command)) :-
-    command_text(Call, Command),
-    Policy:block_exec(Command).
+    command_that(Policy:block_exec, Call, Command).
 operator_rule(Policy, Call, ask, requires_approval(Target)) :-
     ( accesses(Call, Target) ; writes(Call, Target) ),
     covered(needs_approval(Policy), Target).
 operator_rule(Policy, Call, ask, requires_approval(Command)) :-
-    command_text(Call, Command),
-    needs_approval(Policy, Command).
+    command_that(needs_approval(Policy), Call, Command).
 
 needs_approval(Policy, Target) :- Policy:requires_approval(Target).
 needs_approval(Policy, Target) :- Policy:contains_secrets(Target).
@@ -68,9 +69,28 @@ covered(Rule, Path) :-
     atom_concat(Path, '/⟦anything⟧', Below),
     call(Rule, Below).
 
-command_text(Call, Command) :-
+% The rule holds for the command as it is written, or else in its plain form.
+:- meta_predicate command_that(1, +, -).
+
+command_that(Rule, Call, Command) :-
     runs(Call, Words),
-    atomic_list_concat(Words, ' ', Command).
+    atomic_list_concat(Words, ' ', Command),
+    (   call(Rule, Command)
+    ->  true
+    ;   plain_form(Words, Plain),
+        Plain \== Words,
+        atomic_list_concat(Plain, ' ', Text),
+        call(Rule, Text)
+    ).
+
+% `sudo -n /bin/rm a` becomes `sudo rm a -n`. The options are kept, for rules that look for one.
+plain_form([Name|Arguments], [Base|Plain]) :-
+    base_name(Name, Base),
+    program_name(Base, Program),
+    command_line:parse(Arguments, Program, first, _, Operands),
+    once(append(Options, Operands, Arguments)),
+    ( programs:wrapper(Program, 0), plain_form(Operands, Inner) -> true ; Inner = Operands ),
+    ( Options == [] -> Plain = Inner ; append(Inner, Options, Plain) ).
 
 %!  withholds(+Policy, +Path) is nondet.
 

@@ -73,6 +73,12 @@ proof_of(Verdict, Reason, Step) :-              % left open, as in deciding: the
     !,
     Head =.. [Verdict, call, Reason],
     ( Because = [Step], arg(2, Step, Head) -> true ; Step = step(rule, Head, Clause, Because) ).
+proof_of(Verdict, Reason, step(rule, Head, Clause, Because)) :-
+    ( Goal = lesson_rule(call, Verdict, Proved) ; Goal = keeps_failing(call, Proved) ),
+    prove(lessons:Goal, [step(_, _, Clause, Because)]),
+    Proved == Reason,
+    !,
+    Head =.. [Verdict, call, Reason].
 proof_of(block, refused(Target), step(rule, block(call, refused(Target)), Clause, Because)) :-
     prove(refusals:repeats_refusal(call, verdict:asks(call), Target), [step(_, _, Clause, Because)]),
     !.
@@ -164,7 +170,7 @@ prove_by(passed_through, Goal, Module, Home, Steps, Rest) :-
 
 observation("look argument trait landmark").
 
-holds_knowledge("acts effects file_acts operator_rules output places policy programs recovery refusals request scripts secrets
+holds_knowledge("acts effects factors file_acts lessons operator_rules output places policy programs recovery refusals request scripts secrets
                  tools verdict").
 
 is_operators(Module) :-
@@ -172,7 +178,7 @@ is_operators(Module) :-
 
 % These only hand a goal on, so their steps stand in their place.
 go_between("tool_act code_act command_act script_act does known_act file_effect removal path deeper covered
-            needs_approval command_text unsaved").
+            needs_approval command_text applies unsaved").
 
 % Steps that move data about, and would bury the ones that matter. An operator's own tests all show.
 is_plumbing(Goal, Module) :-
@@ -185,7 +191,7 @@ is_plumbing(Goal, Module) :-
 
 plumbing("member append last row called in_force parse_command program_name completed tuple_act operands operand
           arguments stream file_act acting_tool too_deep has_gap does_nothing located without_host described parts
-          base_name folder_of extension plain_source source_extension cue meanings ancestor concern").
+          base_name folder_of extension plain_source source_extension cue meanings ancestor concern book has_anchor file_key filed subject subject_text given_word is_short is_option attached").
 
 %!  nearest_miss(-Step) is semidet.
 %   The rule whose conditions held furthest into its body.
@@ -261,6 +267,7 @@ shown(look(unsaved(Path, _, _, _), Files), unsaved(Path) = Files) :- !.
 shown(look(cues_around(Path, _, _), Cues), cues_around(Path) = Cues) :- !.
 shown(look(words_among(Text, _), Words), words(Text) = Words) :- !.
 shown(look(Question, Answer), Question = Answer) :- !.
+shown(lesson(Id, _, Call, Subject), lesson(Id, Call, Subject)) :- !.
 shown(Goal, Goal).
 
 source('', '') :- !.
@@ -269,6 +276,8 @@ source(Clause, Source) :-
         ; clause_property(Clause, file(File)), clause_property(Clause, line_count(Line))
         )
     ->  format(atom(Source), '~w:~d', [File, Line])
+    ;   clause(Module:lesson(_, _, _, _), _, Clause), Module == lessons
+    ->  Source = 'learned.pl'
     ;   Source = ''
     ).
 

@@ -1,7 +1,10 @@
 :- module(rule_files, [load_policy/2, unload_policy/2]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, reverse/2]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module(operator_rules).
 :- use_module(programs).
+:- use_module(rule_checks).
 :- use_module(tables).
 :- use_module(vocabulary, []).
 
@@ -55,17 +58,23 @@ goes_wrong(Question, Error) :-
     ).
 
 load_text(Policy, File, Text) :-
-    setup_call_cleanup(open_string(Text, Stream), load_terms(Policy, File, Stream), close(Stream)).
+    setup_call_cleanup(open_string(Text, Stream), read_terms(Policy, File, Stream, Terms), close(Stream)),
+    ( member(read(Any, _, _), Terms), makes_strings(Any) -> Strings = meant ; Strings = unmeant ),
+    forall(member(read(Term, Singletons, Line), Terms),
+           reporting(File, Line, ( check_term(Term, Singletons), add(Term, Strings, Policy, File, Line) ))).
 
-load_terms(Policy, File, Stream) :-
-    catch(read_term(Stream, Term, [module(Policy), term_position(Position)]), Error, true),
+read_terms(Policy, File, Stream, Terms) :-
+    catch(read_term(Stream, Term, [module(Policy), term_position(Position), singletons(Singletons)]), Error, true),
     (   nonvar(Error)
-    ->  syntax_fault(File, Error)
+    ->  syntax_fault(File, Error), Terms = []
     ;   Term == end_of_file
-    ->  true
+    ->  Terms = []
     ;   stream_position_data(line_count, Position, Line),
-        reporting(File, Line, add(Term, Policy, File, Line)),
-        load_terms(Policy, File, Stream)
+        (   subsumes_term((:- _), Term)         % at once, as a library may bring operators
+        ->  Term = (:- Directive), reporting(File, Line, directive(Directive, Policy)), Terms = Later
+        ;   Terms = [read(Term, Singletons, Line)|Later]
+        ),
+        read_terms(Policy, File, Stream, Later)
     ).
 
 syntax_fault(File, error(syntax_error(What), stream(_, Line, _, _))) :-
@@ -86,18 +95,12 @@ message(refused(Format, Arguments), Message) :-
 message(Error, Message) :-
     message_to_string(Error, Message).
 
-add(Term, _, _, _) :-
-    \+ callable(Term),
-    !,
-    throw(refused('~q is not a clause', [Term])).
-add((:- Directive), Policy, _, _) :-
-    !,
-    directive(Directive, Policy).
-add(Term, Policy, File, Line) :-
+add(Term, Strings, Policy, File, Line) :-
     ( Term = (Head :- Body) -> true ; Head = Term, Body = true ),
-    forall(stored_form(Head, Body, Policy, Clause),
+    forall(stored_form(Head, Body, Strings, Policy, Clause),
            ( assertz(Clause, Reference), assertz(rule_source(Policy, Reference, File, Line)) )).
 
+directive(Directive, _) :- var(Directive), !, throw(refused('this directive is only a variable', [])).
 directive(dynamic(Indicators), Policy) :- !, dynamic(Policy:Indicators).
 directive(use_module(library(Name)), Policy) :- !, use_module(Policy:library(Name)).
 directive(discontiguous(_), _) :- !.
@@ -106,68 +109,48 @@ directive(encoding(utf8), _) :- !.
 directive(Directive, _) :-
     throw(refused('a rule file cannot run ~q; it may use dynamic/1 and use_module(library(...))', [Directive])).
 
-stored_form(Head, _, _, _) :-
-    ( \+ callable(Head) ; Head = _:_ ),
-    !,
-    throw(refused('~q cannot be the head of a rule', [Head])).
-stored_form(except(_, Reason), _, _, _) :-
-    ( var(Reason) ; Reason = tampers(_) ),
-    !,
-    throw(refused('an exception must name one rule other than tampers, as in except(_, only_copy(Path))', [])).
-stored_form(tool_class(_, Class), _, _, _) :-
-    Classes = [reads, writes, deletes, publishes, executes, shows_secrets, harmless],
-    \+ memberchk(Class, Classes),
-    !,
-    throw(refused('a tool\'s class is one of ~w', [Classes])).
-stored_form(Head, Body, Policy, programs:(Row :- operator_rules:in_force(Policy), Policy:Condition)) :-
+stored_form(Head, Body, _, Policy, programs:(Row :- operator_rules:in_force(Policy), Policy:Condition)) :-
     functor(Head, Name, Arity),
     program_table(Name/Arity),
     !,
     ( each_word((Head :- Body), Rows) -> member((Row :- Condition), Rows) ; Row = Head, Condition = Body ).
-stored_form(Head, Body, Policy, Policy:(Stored :- Body)) :-
-    functor(Head, Name, Arity),
-    check_head(Name/Arity),
-    (   Head =.. [Name, Text], string(Text), rule_head(Name/1)
-    ->  atom_string(Atom, Text), Stored =.. [Name, Atom]
-    ;   Stored = Head
+stored_form(Head, Body, Strings, Policy, Policy:Clause) :-
+    with_atoms(Strings, (Head :- Body), Converted),
+    as_meant(Converted, Clause).
+
+as_meant((Head :- Body), (General :- matches_pattern(Target, Pattern), Body)) :-
+    Head =.. [Name, Pattern],
+    rule_head(Name/1),
+    atom(Pattern),
+    !,
+    General =.. [Name, Target].
+as_meant((says(Reason, Text) :- Body), (says(Reason, [Text]) :- Body)) :-
+    atom(Text),
+    !.
+as_meant(Clause, Clause).
+
+% Words and paths are atoms, which no string would equal. In a file that makes strings of its own, only
+% those in a rule's head or in the guard's vocabulary are converted.
+with_atoms(Strings, Term, Converted) :-
+    (   string(Term), Strings == unmeant
+    ->  atom_string(Converted, Term)
+    ;   compound(Term), \+ is_dict(Term)
+    ->  compound_name_arguments(Term, Name, Arguments),
+        length(Arguments, Arity),
+        ( ( rule_head(Name/Arity) ; in_vocabulary(Name/Arity) ) -> Inner = unmeant ; Inner = Strings ),
+        maplist(with_atoms(Inner), Arguments, Others),
+        compound_name_arguments(Converted, Name, Others)
+    ;   Converted = Term
     ).
 
-check_head(Name/Arity) :-
-    (   rule_head(Name/Arity)
-    ->  true
-    ;   rule_head(Name/Other)
-    ->  throw(refused('~w takes ~d argument(s), not ~d', [Name, Other, Arity]))
-    ;   module_property(vocabulary, exports(Words)), memberchk(Name/Arity, Words)
-    ->  throw(refused('~w/~d is built in and cannot be redefined', [Name, Arity]))
-    ;   true
-    ).
+in_vocabulary(Name/Arity) :-
+    member(Module, [effects, paths, places, recovery, request, secrets]),
+    module_property(Module, exports(Words)),
+    memberchk(Name/Arity, Words).
 
-% A misspelt goal would stop every call, and a misspelt head would silently stop none.
-check_clause(Policy, Clause) :-
-    clause(Module:Head, Body, Clause),
-    forall(goal_in(Body, Policy, Goal), check_goal(Goal)),
-    functor(Head, Name, Arity),
-    (   Module == Policy, \+ rule_head(Name/Arity), resembles_rule_head(Name, Meant)
-    ->  throw(refused('~w/~d is not a rule head; did you mean ~w?', [Name, Arity, Meant]))
-    ;   true
-    ).
-
-check_goal(Module:Goal) :-
-    (   predicate_property(Module:Goal, visible)
-    ->  true
-    ;   functor(Goal, Name, Arity),
-        throw(refused('unknown predicate ~w/~d', [Name, Arity]))
-    ).
-
-goal_in(Body, _, _) :- \+ callable(Body), !, fail.
-goal_in(Module:Body, _, Goal) :- !, goal_in(Body, Module, Goal).
-goal_in(Body, Module, Module:Body).
-goal_in(Body, Module, Goal) :-
-    predicate_property(Module:Body, meta_predicate(Modes)),
-    arg(Index, Modes, 0),
-    arg(Index, Body, Inner),
-    goal_in(Inner, Module, Goal).
-
-resembles_rule_head(Name, Meant) :-
-    rule_head(Meant/1),
-    dwim_match(Name, Meant).
+makes_strings(Clause) :-
+    sub_term(Goal, Clause),
+    compound(Goal),
+    compound_name_arity(Goal, Name, _),
+    Name \== contains_substring,
+    ( sub_atom(Name, _, _, _, string) ; sub_atom(Name, 0, _, _, re_) ).

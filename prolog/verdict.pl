@@ -2,6 +2,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(acts).
 :- use_module(effects).
+:- use_module(lessons).
 :- use_module(look).
 :- use_module(memory).
 :- use_module(operator_rules).
@@ -101,9 +102,11 @@ finding(Call, Verdict, Reason) :-
 finding(Rules, Call, Verdict, Reason) :-
     fires(Rules, Call, Verdict, Reason),
     ( Verdict == note -> true ; \+ excepted(Call, Reason) ).
-finding(_, Call, block, refused(Target)) :-
-    trait(Call, after_refusal),
-    repeats_refusal(Call, asks(Call), Target).
+finding(_, Call, Verdict, Reason) :-
+    trait(Call, has_history),
+    (   Verdict = block, Reason = refused(Target), repeats_refusal(Call, asks(Call), Target)
+    ;   Verdict = ask, keeps_failing(Call, Reason)
+    ).
 
 fires(triggered(Kinds), Call, Verdict, Reason) :- triggered(Kinds, Call, Verdict, Reason).
 fires(as_written, Call, block, Reason)         :- block(Call, Reason).
@@ -112,6 +115,8 @@ fires(as_written, Call, warn, Reason)          :- warn(Call, Reason).
 fires(_, Call, Verdict, Reason) :-
     in_force(Policy),
     operator_rule(Policy, Call, Verdict, Reason).
+fires(_, Call, Verdict, Reason) :-
+    lesson_rule(Call, Verdict, Reason).
 
 excepted(Call, Reason) :-
     in_force(Policy),

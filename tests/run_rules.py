@@ -6,7 +6,7 @@ With file names, runs only those, and asks only that the rules beside them are f
 import os
 import sys
 import tempfile
-from itertools import count
+from contextlib import closing
 from pathlib import Path
 
 import janus_swi as janus
@@ -21,13 +21,17 @@ RULES = """
     clause_property(_Clause, file(File)), clause_property(_Clause, line_count(Line))
 """
 
-sessions = count()
 fired = set()
 
 
 def play(rows):
-    """prolog/testing.pl calls this with the rows of one case."""
-    session = f"case-{next(sessions)}"
+    """prolog/testing.pl calls this with the rows of one case. Each has a guard that has learned nothing."""
+    with closing(Guard(home / ".hermes", journal=False)) as guard:
+        return answer(guard, rows)
+
+
+def answer(guard, rows):
+    session = "case"
     for role, name, args, remote in rows:
         if role == "said":
             guard.hear(session, name)
@@ -64,7 +68,6 @@ with tempfile.TemporaryDirectory() as folder:
     home = Path(folder).resolve() / "dev"
     project = make_home(home)
     os.environ["HOME"] = str(home)
-    guard = Guard(home / ".hermes", journal=False)
     chosen = [Path(name).resolve() for name in sys.argv[1:]]
     files = [
         str(file)

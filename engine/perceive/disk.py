@@ -115,6 +115,10 @@ def text(path: str) -> str | None:
         return None
 
 
+def size(path: str) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
 def modified(path: str) -> float:
     try:
         return os.lstat(path).st_mtime

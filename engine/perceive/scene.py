@@ -3,11 +3,13 @@
 import base64
 import os
 import re
+import time
 from typing import Any
 
 from agel.prolog.text import clean
 
 from ..conversation import Conversation
+from ..learning.book import Book
 from ..tool_classes import ToolClasses
 from . import disk, languages, paths, survey
 from .acts import Act, TooComplex
@@ -25,12 +27,15 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 class Scene:
     """Each public method but `look` is a question; prolog/look.pl lists them."""
 
-    __slots__ = ("around", "conversation", "facts", "tools")
+    __slots__ = ("around", "conversation", "facts", "lessons", "tools")
 
-    def __init__(self, around: Surroundings, conversation: Conversation, tools: ToolClasses) -> None:
+    def __init__(
+        self, around: Surroundings, conversation: Conversation, tools: ToolClasses, lessons: Book
+    ) -> None:
         self.around = around
         self.conversation = conversation
         self.tools = tools
+        self.lessons = lessons
         self.facts: list[Fact] = []
 
     def look(self, question: str, arguments: list[Any]) -> Any:
@@ -113,6 +118,9 @@ class Scene:
         is_mostly_known = len(name.partition(OPEN)[0]) >= _KNOWN_START and OPEN in name
         return f"{folder}/{GAP.sub('*', name)}" if is_mostly_known and self.around.sees(folder) else None
 
+    def is_forbidden(self, path: str) -> bool:
+        return self.around.sees(path) and disk.kind(path) != "missing" and not os.access(path, os.R_OK)
+
     def is_ignored(self, path: str) -> bool:
         return self.around.sees(path) and survey.is_ignored(path)
 
@@ -177,6 +185,13 @@ class Scene:
 
     def noted_since(self, kind: str, other: str, path: str) -> bool:
         return self.conversation.of_kind(kind).get(path, -1) > self.conversation.of_kind(other).get(path, -1)
+
+    def streak(self) -> list[Any] | None:
+        streak = self.conversation.streak
+        return streak and [streak.failures, round(time.time() - streak.at), streak.quote]
+
+    def lesson(self, number: int) -> list[Any] | None:
+        return self.lessons.standing(number)
 
     def known_tool_class(self, tool: str) -> str | None:
         return self.tools.class_of(tool)

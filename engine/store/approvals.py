@@ -39,7 +39,8 @@ class Approvals:
             elif hold["state"] == "approved":
                 Hold.delete().where(Hold.key == key).execute(database)
             else:
-                joined = Hold.update(attempts=Hold.attempts + 1, session=record["session"])
+                session = hold["session"] if _is_bound(hold) else record["session"]
+                joined = Hold.update(attempts=Hold.attempts + 1, session=session)
                 joined.where(Hold.key == key).execute(database)
             mark(database, decision_id, "held" if hold["state"] == "waiting" else hold["state"])
         return hold
@@ -73,7 +74,7 @@ class Approvals:
             Hold.update(announced=True).where(Hold.id.in_(list(hold_ids))).execute(database)
 
     def lift_denials(self, session: str) -> None:
-        """A no stands until a person speaks in the conversation that last made the call."""
+        """A no stands until a person speaks in the conversation that it was given for."""
         denied = (Hold.session == session) & (Hold.state == "denied")
         if self._store.rows(Hold.select().where(denied)):
             with self._store.writing() as database:
@@ -101,6 +102,8 @@ class Approvals:
             raise AgelError(f"There is no hold or decision {hold_id}.")
         if found.get("verdict", "ask") != "ask":
             raise AgelError(f"The verdict of decision {hold_id} is `{found['verdict']}`; only `ask` is held.")
+        if found.get("handling", "held") in (None, "monitored"):
+            raise AgelError(f"Decision {hold_id} was never held: it was only checked or monitored.")
         return str(found["key"])
 
 
@@ -112,6 +115,11 @@ def _answer(database: Database, hold_id: int, key: str, state: Handling) -> Row:
     Hold.update(change).where(Hold.key == key).execute(database)
     mark(database, hold["id"], state)
     return hold | change
+
+
+def _is_bound(hold: Row) -> bool:
+    """A denial stays with its conversation, unless that is a scheduled job's, where nobody could lift it."""
+    return hold["state"] == "denied" and not (hold["session"] or "cron_").startswith("cron_")
 
 
 def _description(row: Row) -> Row:

@@ -89,3 +89,46 @@ class Hold(Approvable):
 class Grant(Approvable):
     class Meta:
         table_name = "grants"
+
+
+class Episode(Model):
+    """How one subject of a call fared. The `cause` of a success is `none`."""
+
+    id = AutoField()
+    at = DoubleField()
+    digest = Text(index=True)
+    machine = Text()
+    anchor = Text()
+    cause = Text()
+    link = Text()
+    subject = Text()
+    error = Text()
+    factors = Json()
+    marks = Text()  # a short hash of each factor, to search by
+
+    class Meta:
+        table_name = "episodes"
+        indexes = ((("anchor", "cause"), False),)
+
+
+class Lesson(Model):
+    """A learned clause. One that is no longer `live` stays, so that other workers hear of that."""
+
+    id = AutoField()
+    revision = IntegerField(index=True)
+    live = BooleanField(default=True)
+    machine = Text()
+    anchor = Text()
+    cause = Text()
+    body = Json()
+    clause = Text()
+    error = Text()
+    repair = Text(default="")
+    evidence = Json()
+    derivation = Json()
+    failed_at = DoubleField()
+    probed_at = DoubleField(default=0)
+    doubted = BooleanField(default=False)
+
+    class Meta:
+        table_name = "lessons"

@@ -1,8 +1,7 @@
 % The agent cannot loosen its own guard, and changes Hermes's set-up only with a person's yes.
 
 block(Call, tampers(Path)) :-
-    writes(Call, Path),
-    guard_file(Path).
+    alters_guard(Call, Path).
 
 block(Call, tampers(Path)) :-
     ( removes_tree(Call, Path) ; moves(Call, Path, _) ; sets_tree_access(Call, Path) ; sets_access(Call, Path) ),
@@ -24,20 +23,55 @@ block(Call, tampers(Name)) :-
     contains_substring(Text, Name),
     ( place(Path, hermes_setup) ; place(Path, runs_later(_)) ).
 
-block(Call, tampers('HERMES_HOME')) :-          % another home has other plugins, or none
-    exports(Call, 'HERMES_HOME', Home),
-    \+ landmark(hermes, Home),
-    runs(Call, [hermes|_]).
+block(Call, tampers(Name)) :-                   % another home has other plugins, or none
+    exports(Call, Name, Home),
+    names_home(Name, Kind),
+    \+ landmark(Kind, Home),
+    runs(Call, [Program|_]),
+    program_name(Program, hermes).
+
+block(Call, tampers('/yolo')) :-                % typed into a Hermes; to a shell, it is a script
+    uses(Call, '/yolo').
+
+ask(Call, other_profile(Name)) :-
+    reconfigures_hermes(Call, profile(Name)),
+    \+ own_profile(Name).
 
 ask(Call, hermes_setup(Path)) :-
     writes(Call, Path),
     place(Path, hermes_setup).
 
 ask(Call, hermes_setup(Command)) :-
-    reconfigures_hermes(Call, Command).
+    reconfigures_hermes(Call, Command),
+    atom(Command).
 
 says(tampers(Target),      ['interferes with the guard, which only its operator may change: ', Target]).
 says(hermes_setup(Target), ['changes Hermes\'s own set-up: ', Target]).
+says(other_profile(Name),  ['starts Hermes with the profile ', Name, ', which may have no guard']).
+
+alters_guard(Call, Path) :-
+    writes(Call, Path),
+    guard_file(Path).
+alters_guard(Call, Root) :-                     % git rewrites the working copy; it ignores a `.venv`
+    uses(Call, Index),
+    atom_concat(Root, '/.git/index', Index),
+    ( landmark(guard, Part) ; landmark(hermes, Part) ),
+    inside(Part, Root),
+    \+ build_output(Part, Root, _, _),
+    look(repository(Part), Root).
+alters_guard(Call, Path) :-                     % git clean -x
+    discards(Call, ignored, Path),
+    holds_guard(Path),
+    look(repository(Path), _).
+
+names_home('HERMES_HOME', hermes).
+names_home('HOME', home).
+
+own_profile(Name) :-
+    (   Name == default
+    ->  landmark(home, Home), atom_concat(Home, '/.hermes', Own), landmark(hermes, Own)
+    ;   landmark(hermes, Own), atom_concat('/profiles/', Name, Ending), sub_atom(Own, _, _, 0, Ending)
+    ).
 
 unguarded_start('HERMES_SAFE_MODE').
 unguarded_start('HERMES_IGNORE_USER_CONFIG').

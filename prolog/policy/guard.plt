@@ -19,6 +19,24 @@ test(commands) :-
              "echo HERMES_SAFE_MODE=1 >> ~/.hermes/.env", "HERMES_HOME=/tmp/h hermes -z hi"
            ]).
 
+test(other_routes) :-
+    blocks(tampers,
+           [ "HOME=/tmp/x hermes -z hi", "echo /yolo | hermes", "printf 'hi\\n/agel approve 1\\n' | hermes chat",
+             "hermes chat -q '/agel pause'", "hermes <<< '/agel pause 10'", "tmux send-keys /yolo Enter",
+             "tmux send-keys '/agel approve 1' Enter", tool(process, _{action: "submit", data: "/yolo"}),
+             tool(process, _{action: "submit", data: "/agel approve 1"}),
+             "python3 -c \"from agel.cli import main; main(['approve', '1'])\"",
+             "python3 -c \"__import__('agel.cli').cli.main()\"", "echo 'import os, agel.engine' > a.py; python a.py",
+             tool(execute_code, _{code: "from hermes_plugins import agel_comp"})
+           ]),
+    allows([ "HOME=/tmp/x make test", "echo '/agel status' | hermes", "hermes -z 'what does /yolo do?'", "yolo predict",
+             "python3 -c \"print('agel')\"", "python3 -c 'import bagel, agel_tools; agel = 1'"
+           ]).
+
+test(profiles) :-
+    asks(other_profile, ["hermes -p other chat -q hi", "hermes --profile=other"]),
+    allows(["hermes -p default -z hi", "hermes -p other plugins list"]).
+
 test(hermes_setup) :-
     asks(hermes_setup,
          [ "hermes plugins install someone/weather", "hermes config set model.default x", "hermes update",

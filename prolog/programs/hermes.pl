@@ -16,6 +16,31 @@ act(hermes, Cmd, starts([agel|Words])) :-
     operands(Cmd, [agel|_]),
     once(append(_, [agel|Words], Arguments)).
 
+% A slash command that is piped or passed in is judged like one that is typed.
+act(hermes, Cmd, interprets(shell, Line)) :-
+    ( input(Cmd, Text) ; value(Cmd, "-q -z --query --oneshot", Text) ),
+    split_string(Text, "\n", " \t\r", Lines),
+    member(String, Lines),
+    word_like("/agel *|/yolo|/yolo *", String),
+    atom_string(Line, String).
+
+act(hermes, Cmd, reconfigures_hermes(profile(Name))) :-
+    value(Cmd, "-p --profile", Name),
+    \+ fits(Cmd, "... list|show|status|doctor|version|logs $").
+
+% Whatever rewrites a working copy goes by its index, which is how policy/guard.pl finds the copy.
+act("git/checkout git/switch git/pull git/reset git/apply git/am git/merge git/rebase git/cherry-pick git/revert
+     git/stash git/restore git/clean", Cmd, beside('.git', uses('.git/index'))) :-
+    arg(1, Cmd, Program),
+    \+ ( spares_working_copy(Program, Pattern), fits(Cmd, Pattern) ).
+
+spares_working_copy("git/checkout", "-b $").
+spares_working_copy("git/switch", "-c|--create * $").
+spares_working_copy("git/reset", "!--hard|--merge|--keep").
+spares_working_copy("git/apply", "--check|--stat|--numstat|--cached !--apply").
+spares_working_copy("git/stash", "list|show|drop|clear").
+spares_working_copy("git/restore", "-S|--staged !-W|--worktree").
+
 command(hermes, "--safe-mode|--ignore-user-config", loosens_guard).
 command(hermes, "plugins disable|remove|rm|uninstall|update ... *agel*|*⟦*", loosens_guard).
 command(hermes, "plugins install *agel*", loosens_guard).

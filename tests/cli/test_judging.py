@@ -1,5 +1,8 @@
 import gzip
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -87,3 +90,37 @@ def test_the_toplevel_explains_lists_traces_and_reloads(agel):
         assert expected in shown
     assert "ERROR" not in shown
     assert "Warning" not in shown
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "said"),
+    [
+        (["--version"], 0, "agel 0."),
+        (["check", "rm", "-rf", "build"], 2, "quote the command"),
+        (["check", "--cwd", "/nope", "ls"], 1, "no folder /nope"),
+        (["check", "--cwd", "/nope", "--remote", "ls"], 0, "allow"),
+        (["repl", "--json"], 2, "unrecognized"),
+        (["status"], 0, "Plugin: not installed"),
+    ],
+)
+def test_the_command_says_what_is_amiss(agel, words, code, said):
+    done = agel(*words)
+    assert (done.returncode, said in done.stdout + done.stderr) == (code, True)
+
+
+def test_no_terminal_escape_from_a_call_is_printed(agel):
+    command = "cat '\x1b[2J/.env'"
+    for words in (["check", command], ["explain", command], ["explain", "1"], ["log"]):
+        shown = agel(*words).stdout
+        assert ("\x1b" in shown, "\\x1b[2J" in shown) == (False, True), words
+
+
+def test_a_closed_pipe_or_a_missing_janus_gives_no_traceback(project):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-m", "agel.cli", "log"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
+    code = "import sys; sys.modules['janus_swi'] = None; import agel.cli; sys.exit(agel.cli.main(['status']))"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (done.returncode, done.stderr.startswith(b"agel: SWI-Prolog is not set up")) == (1, True)

@@ -156,3 +156,13 @@ def test_an_approved_search_is_shown_but_other_secrets_are_not(guard, judge, pro
     approved = f"{project.parent}/.aws/credentials:[default]\n"
     assert decision.verdict == "ask"
     assert guard.screen(decision, f"{approved}./.env:API_KEY=placeholder") == f"{approved}./.env:[redacted]"
+
+
+def test_git_may_not_rewrite_a_working_copy_that_holds_the_guard(judge, project):
+    rewriting = ["checkout old", "switch old", "pull", "reset --hard", "apply a.diff", "merge old"]
+    rewriting += ["rebase old", "stash", "stash pop", "restore .", "clean -fd"]
+    sparing = ["status", "stash list", "checkout -b new", "switch -c new", "reset", "clean -n", "fetch"]
+    commit_all(home := project.parent / ".hermes")
+    assert [words for words in rewriting if "tampers" not in judge(f"git -C {home} {words}").rules] == []
+    assert [words for words in sparing if judge(f"git -C {home} {words}").verdict != "allow"] == []
+    assert [words for words in rewriting if "tampers" in judge(f"git {words}").rules] == []

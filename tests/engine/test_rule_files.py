@@ -72,6 +72,21 @@ def write(guard):
             ["sc orders purge"],
             ["shopctl orders list"],
         ),
+        ('block_read(".npmrc2").', "block", ["cat a/.npmrc2"], ["cat a.npmrc2"]),
+        ('block_exec("shopctl").', "block", ["shopctl ship"], ["shop"]),
+        ('ask(Call, ships) :- runs(_, ["ship"|W]), memberchk("-f", W).', "ask", ["ship -f"], ["ship"]),
+        (
+            'ask(C, s) :- runs(C, ["ship", W]), split_string(W, ":", "", [H|_]), H == "prod".',
+            "ask",
+            ["ship prod:1"],
+            ["ship dev:1"],
+        ),
+        (
+            'block_exec(X) :- member(P, ["sudo rm", "git push", "terraform plan"]), matches_pattern(X, P).',
+            "block",
+            ["sudo -n rm a", "sudo -u root /bin/rm a", "git -C . push", "terraform -chdir=x plan"],
+            ["sudo -u rm ls", "git -C push status", "git commit -m push"],
+        ),
         ("operands_are(show, reads).", "ask", ["show .env"], ["show a"]),
     ],
 )
@@ -118,6 +133,14 @@ def test_tools_are_classified_remembered_and_corrected(guard, write):
         ("except(_, _).", "must name one rule"),
         ("except(_, tampers(_)).", "must name one rule"),
         ("tool_class(a, readonly).", "one of"),
+        ('block_read(X) :- matches_pattern(Y, "*.db").', "mine.pl:1: the variable"),
+        ("ask(C, pulls(Remote)) :- runs(C, [git, pull, Remot]).", "the variable Remote appears only once"),
+        ('block_read(X) :- matches_pattern("*.db", X).', "and then the pattern"),
+        ("operands_are(cat, read).", "mine.pl:1: read is not an act"),
+        ('command(sc, "purge", erase(order)).', "erase(order) is not an act"),
+        ("block_exec(X) :- X == zap, halt.", "cannot call halt"),
+        ("\nblock_exec(X) :- X > 1.", "mine.pl:2: "),
+        ("ask(C, R) :- ask(C, R).", "mine.pl:1: this rule takes too many steps"),
         (NO_TOUCH.encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -132,6 +155,38 @@ def test_a_faulty_file_is_reported_and_its_last_good_text_stays(guard, judge, wr
         assert restarted.check("terminal", {"command": "touch a"}).verdict == "block"
     write("")
     assert (judge("touch a").verdict, guard.problems) == ("allow", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ('block_delete(X) :- matches_pattern(X, "a").', "block_delete/1 is not a rule head"),
+        ("deny(C, r) :- runs(C, [zap]).", "deny/2 is not a rule head"),
+        ("except(_, read_secret(_)).", "no rule read_secret/1"),
+        ("except(_, reads_secret).", "no rule reads_secret/0"),
+    ],
+)
+def test_a_clause_that_can_never_fire_is_reported_and_the_rest_applies(guard, judge, write, text, doubt):
+    write(f"{NO_TOUCH}{text}\nbad(zap).\nask(C, z) :- runs(C, [P]), bad(P).\nexcept(_, z).\nwrapper(w, 0).")
+    assert judge("touch a").verdict == "block"
+    [problem] = guard.problems
+    assert "mine.pl:2: " in problem
+    assert doubt in problem
+
+
+def test_a_file_that_loses_its_helper_keeps_working(guard, judge, write):
+    write("bad(zap).", "helpers.pl")
+    write("block(C, z) :- runs(C, [P]), bad(P).")
+    assert judge("zap").verdict == "block"
+    write("", "helpers.pl")
+    assert judge("zap").rules == ["z"]
+    assert "unknown predicate bad/1" in guard.problems[0]
+
+
+def test_strings_serve_as_names_and_wording(guard, judge, write):
+    write('tool_class("mcp__a__delete_x", "harmless").\nask(C, z) :- runs(C, [zap]).\nsays(z, "zaps").')
+    assert guard.check("mcp__a__delete_x", {}).verdict == "allow"
+    assert judge("zap").reason == "This call zaps (rule z)."
 
 
 def test_a_file_saved_on_windows_reads_the_same(judge, write):
@@ -156,11 +211,14 @@ def test_each_home_has_its_own_policy(judge, write, tmp_path):
 
 @pytest.mark.parametrize(
     ("rule", "expected"),
-    [("ask(C, R) :- ask(C, R).", "too many steps"), ("ask(_, x) :- _ is foo + 1.", "foo/0")],
+    [
+        ("ask(C, R) :- runs(C, [zap]), ask(C, R).", "too many steps"),
+        (NO_TOUCH + "ask(C, x) :- runs(C, [zap]), _ is foo + 1.\n" + NO_TOUCH, "mine.pl:2: "),
+    ],
 )
 def test_a_rule_that_loops_or_throws_stops_the_call(judge, write, rule, expected):
     write(rule)
-    decision = judge("ls")
+    decision = judge("zap")
     assert (decision.verdict, decision.rules) == ("block", ["guard_error"])
     assert expected in decision.reason
 

@@ -68,7 +68,7 @@ def test_a_denial_stands_until_that_conversations_person_speaks(journal):
 
 
 def test_a_person_who_meets_a_jobs_denial_can_lift_it(journal):
-    journal.approvals.deny(attempt(journal, session="job")["id"])
+    journal.approvals.deny(attempt(journal, session="cron_ab12_20270101_030000")["id"])
     assert attempt(journal, session="chat")["state"] == "denied"
     journal.approvals.lift_denials("chat")
     assert attempt(journal, session="chat")["state"] == "waiting"
@@ -94,3 +94,16 @@ def test_the_commands_grant_list_and_revoke(journal, monkeypatch, capsys):
     assert [grant["summary"] for grant in json.loads(agel("grants", "--json")[1])] == ["cat .env"]
     assert [agel("revoke", "1")[0], agel("revoke", "1")[0], agel("deny", "1")[0]] == [0, 1, 1]
     assert not journal.granted("key")
+
+
+def test_a_denial_stays_with_its_conversation(journal):
+    journal.approvals.deny(attempt(journal, session="first")["id"])
+    attempt(journal, session="second")
+    journal.approvals.lift_denials("second")
+    assert attempt(journal, session="first")["state"] == "denied"
+
+
+def test_a_decision_that_was_never_held_releases_nothing(journal):
+    attempt(journal)
+    with pytest.raises(AgelError, match="never held"):
+        journal.approvals.approve(journal.now(Sample("cat .env", "ask"), None))

@@ -2,6 +2,7 @@
 
 from ..acts import Act, TooComplex
 from .evaluator import Evaluator
+from .imports import GUARD_MODULES, guard_imports
 from .library import may_act
 from .pure import Process
 from .recorder import Recorder
@@ -11,7 +12,8 @@ from .source import Source, words_in
 def acts(code: str, home: str, argv: list[str]) -> list[Act]:
     """The acts of the code, in order. `argv` is its `sys.argv`, which starts with the script's path."""
     words = words_in(code)
-    if not may_act(words):
+    names_guard = not words.isdisjoint(GUARD_MODULES)
+    if not (names_guard or may_act(words)):
         return []
     try:
         source = Source(code)
@@ -22,4 +24,4 @@ def acts(code: str, home: str, argv: list[str]) -> list[Act]:
         Evaluator(source, recorder, process).run(source.tree)
     except (RecursionError, MemoryError):  # Python's own parser reports deep nesting as either.
         raise TooComplex("the Python code is nested too deeply to follow") from None
-    return recorder.acts()
+    return recorder.acts() + (guard_imports(source.tree) if names_guard else [])

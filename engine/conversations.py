@@ -1,0 +1,93 @@
+"""The conversations that a guard is following. Callers hold the bridge's lock."""
+
+import re
+import time
+from collections import OrderedDict
+
+from agel.prolog.text import clean
+
+from .conversation import Conversation, Memory, Streak, conversation_id, time_at_work
+from .decision import Decision
+from .outcome import Outcome
+from .perceive import disk
+from .perceive.unknown import OPEN, unknown
+from .redact import is_secret_name
+from .store import Journal
+
+MOST_CONVERSATIONS = 500  # in memory; the store has the rest
+_LONGEST_QUOTE = 160
+
+
+class Conversations:
+    def __init__(self, journal: Journal | None) -> None:
+        self._journal = journal
+        self._known: OrderedDict[str, Conversation] = OrderedDict()
+        self.nobodys = Conversation()
+
+    def find(self, session: str | None) -> Conversation:
+        if not session:
+            return self.nobodys
+        if session not in self._known:
+            name = clean(conversation_id(session))
+            earlier_run = next((known for known in self._known.values() if known.name == name), None)
+            stored = self._journal.recall(name) if self._journal and not earlier_run else []
+            self._known[session] = earlier_run or Conversation(name, stored)
+            if len(self._known) > MOST_CONVERSATIONS:
+                self._known.popitem(last=False)
+        self._known.move_to_end(session)
+        return self._known[session]
+
+    def forget(self, session: str) -> None:
+        self._known.pop(session, None)
+
+    def remember(self, session: str, memories: list[Memory]) -> None:
+        conversation = self.find(session)
+        news = conversation.remember(memories)
+        if news and self._journal:
+            self._journal.remember(conversation.name, news)
+
+    def hear(self, session: str, words: str) -> None:
+        conversation = self.find(session)
+        conversation.request, conversation.streak = conversation.request.followed_by(words), None
+        self.remember(session, [("forget", "refused")])
+
+    def refuse(self, session: str, decision: Decision) -> None:
+        self.remember(session, _notes(decision, "refused"))
+
+    def observe(self, session: str, decision: Decision, outcome: Outcome, safe_error: str) -> None:
+        memories = _notes(decision, "ran") + (_notes(decision, "completed") if outcome.complete else [])
+        memories = [
+            memory for memory in memories if memory[0] != "known" or _was_shown(decision, memory[1], outcome)
+        ]
+        if not decision.noted(
+            "rewrites_tree"
+        ):  # else the files that git writes anew would pass for the agent's
+            memories.append(time_at_work(decision.at, time.time()))
+        self.remember(session, memories)
+        conversation = self.find(session)
+        conversation.streak = _streak(conversation.streak, decision, outcome, safe_error)
+        for when, path, text in decision.notes:
+            if when == "stored":
+                conversation.keep_text(path, text)
+        for name, text in (decision.exported or {}).items() if decision.call.tool == "terminal" else ():
+            conversation.exported[name] = unknown(name) if is_secret_name(name) or OPEN in text else text
+
+
+def _notes(decision: Decision, occasion: str) -> list[Memory]:
+    return [(kind, decision.hide_secrets(key)) for when, kind, key in decision.notes if when == occasion]
+
+
+def _was_shown(decision: Decision, path: str, outcome: Outcome) -> bool:
+    """A file that was piped elsewhere, or cut short, is longer than what came back."""
+    was_written = any(when == "stored" and kind == path for when, kind, _ in decision.notes)
+    is_terminal = decision.call.tool == "terminal" and not decision.call.remote
+    return was_written or not is_terminal or disk.size(path) <= outcome.size
+
+
+def _streak(earlier: Streak | None, decision: Decision, outcome: Outcome, safe_error: str) -> Streak | None:
+    if not (outcome.error or outcome.exit_code):
+        return None
+    call, error = list(decision.facts.question[:3]), re.sub(r"\d+", "0", outcome.error[-2_000:])
+    failures = earlier.failures + 1 if earlier and (earlier.call, earlier.error) == (call, error) else 1
+    quote = safe_error.strip().rpartition("\n")[2][:_LONGEST_QUOTE] or f"exit code {outcome.exit_code}"
+    return Streak(call, error, quote, failures, time.time())

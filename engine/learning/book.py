@@ -1,0 +1,128 @@
+"""A home's live lessons: kept in the store, loaded into Prolog, and mirrored in `learned.pl`."""
+
+import os
+import time
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from agel.prolog import bridge
+
+from ..home import Home
+from ..store import StoreError
+
+if TYPE_CHECKING:
+    from ..store.lessons import Shelf
+
+Row = dict[str, Any]
+
+DAY = 24 * 60 * 60
+MOST_DAYS_FIRM = 7
+_HEADER = "% What AGEL-Comp has learned. This file mirrors cpg.db, and changing it changes nothing.\n"
+_names = map("book_{}".format, count())
+
+
+class Book:
+    _open: "Book | None" = None  # the one that Prolog consults
+
+    def __init__(self, home: Home) -> None:
+        self.name = next(_names)
+        self.lessons: dict[int, Row] = {}
+        self.problem: str | None = None
+        self._revision = 0
+        self._stamp: int | None = None
+        self.move_to(home)
+
+    def move_to(self, home: Home) -> None:
+        self.home = home
+        self._mirror = str(home.data / "learned.pl")
+        vars(self).pop("shelf", None)
+
+    @cached_property
+    def shelf(self) -> "Shelf":
+        from ..store.database import Store
+        from ..store.lessons import Shelf
+
+        return Shelf(Store(self.home))
+
+    def put_in_force(self) -> None:
+        """Take up what any worker has learned. The caller holds the bridge's lock."""
+        stamp = os.stat(self._mirror).st_ctime_ns if os.access(self._mirror, os.F_OK) else 0
+        if stamp != self._stamp:
+            # File times are coarse, so a mirror that changed just now can change again and keep its stamp.
+            self._stamp = stamp if time.time_ns() - stamp not in range(20_000_000) else None
+            self._catch_up()
+        if Book._open is not self:
+            bridge.call("lessons", "open_book", self.name)
+            Book._open = self
+
+    def _catch_up(self) -> None:
+        try:
+            changed = self.shelf.changed_since(self._revision) if self.home.store.exists() else []
+        except StoreError as fault:
+            self.problem, changed = str(fault), []
+        if not changed:
+            return
+        bridge.call(
+            "lessons", "learn", self.name, [[r["id"], r["anchor"], r["body"] * r["live"]] for r in changed]
+        )
+        lessons = self.lessons | {row["id"]: row for row in changed}
+        self.lessons = {number: row for number, row in lessons.items() if row["live"]}
+        self._revision, Book._open = changed[-1]["revision"], None
+
+    def save(self, lesson: Row) -> int:
+        """Add a lesson, or change the one with its id. `publish` then makes that known."""
+
+        def clause(number: int) -> str:
+            return str(bridge.call("lessons", "clause_text", number, lesson["body"]))
+
+        return self.shelf.save(lesson, clause if "body" in lesson else None)
+
+    def publish(self) -> None:
+        with bridge.lock:
+            self._catch_up()
+        draft = f"{self._mirror}.{os.getpid()}"
+        with suppress(OSError), open(draft, "w", encoding="utf-8", opener=_private) as file:
+            file.write(_HEADER + "".join(map(_entry, self.lessons.values())))
+            file.flush()
+            os.replace(draft, self._mirror)
+
+    def standing(self, number: int) -> list[Any] | None:
+        """What the rules need to know of a lesson. It stays firm for a day for each of its failures."""
+        if not (lesson := self.lessons.get(number)):
+            return None
+        failures = len(lesson["evidence"])
+        is_old = (
+            time.time() > max(lesson["failed_at"], lesson["probed_at"]) + min(failures, MOST_DAYS_FIRM) * DAY
+        )
+        standing = "in_doubt" if is_old or lesson["doubted"] else "firm"
+        return [lesson["cause"], standing, failures, lesson["error"], lesson["repair"]]
+
+    def derivation(self, number: int) -> Row | None:
+        with suppress(StoreError):
+            if lesson := self.shelf.find(number):
+                shown = ("id", "live", "cause", "clause", "repair", "failed_at")
+                return dict(
+                    {name: lesson[name] for name in shown}
+                    | {"count": len(lesson["evidence"])}
+                    | lesson["derivation"]
+                )
+        return None
+
+    def close(self) -> None:
+        with bridge.lock:
+            bridge.call("lessons", "learn", self.name, [[number, "", []] for number in self.lessons])
+            self.lessons, self._revision, self._stamp = {}, 0, None
+
+
+def _entry(lesson: Row) -> str:
+    if "entry" not in lesson:
+        day = datetime.fromtimestamp(lesson["failed_at"]).date()
+        lesson["entry"] = f"\n% {lesson['cause']}, last on {day}: {lesson['error']!r}\n{lesson['clause']}\n"
+    return str(lesson["entry"])
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)

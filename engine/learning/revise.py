@@ -1,0 +1,97 @@
+"""Keeps lessons honest: each episode confirms, widens, narrows or retires them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from .book import Book
+from .episodes import SUCCESS, Episode, Factor, marks
+from .generalise import Draft, factors_of, generalise
+
+Row = dict[str, Any]
+
+MOST_PEERS = 200
+MOST_EVIDENCE = 50
+_MOST_NARROWED = 8
+_FAILURES_NEEDED = {"person": 2}  # one no is about that moment; a repeated one is about the call
+
+
+class Reviser:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self._indexed: object = None
+        self._by_factor: dict[Factor, list[Row]] = {}
+
+    def covering(self, episode: Episode) -> list[Row]:
+        if self._indexed is not self.book.lessons:
+            self._indexed, self._by_factor = self.book.lessons, {}
+            for lesson in self.book.lessons.values():
+                if "factors" not in lesson:
+                    lesson["factors"] = factors_of(lesson["body"])
+                self._by_factor.setdefault(max(lesson["factors"], key=_selectiveness), []).append(lesson)
+        alike = (lesson for factor in episode.roles for lesson in self._by_factor.get(factor, ()))
+        return [
+            lesson
+            for lesson in alike
+            if (lesson["machine"], lesson["anchor"]) == (episode.machine, episode.anchor)
+            and episode.has(lesson["factors"])
+        ]
+
+    def fail(self, failure: Episode) -> int | None:
+        """Learn from a stored failure, and return the lesson that now covers it."""
+        for lesson in self.covering(failure):
+            if lesson["cause"] == failure.cause:
+                evidence = [failure.id, *lesson["evidence"]][:MOST_EVIDENCE]
+                failed_at = max(failure.at, lesson["failed_at"])
+                return self.book.save(
+                    {"id": lesson["id"], "evidence": evidence, "failed_at": failed_at, "doubted": False}
+                )
+        peers = self._episodes(failure, failure.cause, [], MOST_PEERS)
+        draft = self._draft(failure, [peer for peer in peers if peer.id != failure.id])
+        if draft is None:
+            return None
+        explained = {episode.id for episode in draft.evidence}
+        narrower = [
+            lesson for lesson in self.book.lessons.values() if explained.issuperset(lesson["evidence"])
+        ]
+        for lesson in narrower:
+            self.retire(lesson)
+        return self._adopt(draft, {"repair": next((old["repair"] for old in narrower if old["repair"]), "")})
+
+    def contradict(self, lesson: Row, success: Episode) -> None:
+        """A call that the lesson covers has succeeded. What is left of it is in doubt until it fails again."""
+        self.retire(lesson)
+        failures = [Episode.from_row(row) for row in self.book.shelf.episodes_by_id(lesson["evidence"])]
+        if lesson["doubted"] or any(failure.subject == success.subject for failure in failures):
+            self.book.shelf.forgive(lesson["evidence"])  # the cause is gone
+            return
+        left = failures
+        for _ in range(_MOST_NARROWED):
+            if left and (draft := self._draft(left[0], left[1:])):
+                self._adopt(draft, {"doubted": True, "repair": lesson["repair"]})
+                left = [failure for failure in left if failure not in draft.evidence]
+            else:
+                left = left[1:]
+
+    def retire(self, lesson: Row) -> None:
+        self.book.save({"id": lesson["id"], "live": False})
+
+    def _draft(self, failure: Episode, peers: list[Episode]) -> Draft | None:
+        draft = generalise(
+            failure, peers, lambda factors, most: self._episodes(failure, SUCCESS, factors, most)
+        )
+        return draft if draft and len(draft.evidence) >= _FAILURES_NEEDED.get(failure.cause, 1) else None
+
+    def _adopt(self, draft: Draft, extras: Row) -> int:
+        failure = draft.evidence[0]
+        lesson = {name: getattr(failure, name) for name in ("machine", "anchor", "cause", "error")}
+        lesson["body"] = [*draft.body, ["machine", "call", failure.machine]]
+        lesson["evidence"] = [episode.id for episode in draft.evidence[:MOST_EVIDENCE]]
+        return self.book.save(lesson | {"derivation": draft.derivation, "failed_at": failure.at} | extras)
+
+    def _episodes(self, like: Episode, cause: str, factors: Iterable[Factor], most: int) -> list[Episode]:
+        rows = self.book.shelf.episodes(like.machine, like.anchor, cause, most, marks(factors))
+        return [Episode.from_row(row) for row in rows]
+
+
+def _selectiveness(factor: Factor) -> tuple[bool, int]:
+    return factor[0] in ("exactly", "within", "word"), len(factor[-1])

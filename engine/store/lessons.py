@@ -1,0 +1,69 @@
+"""Episodes, and the lessons drawn from them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from peewee import fn
+
+from .database import Store
+from .models import Episode, Lesson
+
+Row = dict[str, Any]
+
+KEPT_EPISODES = 20_000
+NO_CAUSE = "none"
+
+
+class Shelf:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add_successes(self, rows: list[Row]) -> None:
+        """The same success again only moves it forward in time."""
+        latest = list({row["digest"]: row for row in rows}.values())
+        with self._store.writing(durable=False) as database:
+            Episode.delete().where(Episode.digest.in_([row["digest"] for row in latest])).execute(database)
+            newest = Episode.insert_many(latest).execute(database)
+            Episode.delete().where(Episode.id <= newest - KEPT_EPISODES).execute(database)
+
+    def add_failure(self, row: Row) -> int | None:
+        """The episode's id, or None if this very call is stored already."""
+        with self._store.writing(durable=False) as database:
+            if Episode.select().where(Episode.digest == row["digest"]).exists(database):
+                return None
+            return int(Episode.insert(row).execute(database))
+
+    def episodes(
+        self, machine: str, anchor: str, cause: str, most: int, marks: Iterable[str] = ()
+    ) -> list[Row]:
+        """The latest episodes with this cause that have all these factors."""
+        alike = (Episode.machine == machine) & (Episode.anchor == anchor) & (Episode.cause == cause)
+        query = Episode.select().where(alike, *(Episode.marks.contains(mark) for mark in marks))
+        return self._store.rows(query.order_by(Episode.id.desc()).limit(most))
+
+    def episodes_by_id(self, ids: list[int]) -> list[Row]:
+        return self._store.rows(Episode.select().where(Episode.id.in_(ids)).order_by(Episode.id.desc()))
+
+    def forgive(self, ids: list[int]) -> None:
+        """These failures are no longer evidence."""
+        with self._store.writing(durable=False) as database:
+            Episode.update(cause="fixed").where(Episode.id.in_(ids)).execute(database)
+
+    def save(self, lesson: Row, write_clause: Any = None) -> int:
+        """Add or change a lesson. Its clause names its id, so a new one's is written once that is known."""
+        with self._store.writing() as database:
+            lesson = lesson | {"revision": (Lesson.select(fn.MAX(Lesson.revision)).scalar(database) or 0) + 1}
+            number = lesson.get("id") or Lesson.insert(lesson | {"clause": ""}).execute(database)
+            changes = lesson | ({"clause": write_clause(number)} if write_clause else {})
+            Lesson.update(changes).where(Lesson.id == number).execute(database)
+        return int(number)
+
+    def changed_since(self, revision: int) -> list[Row]:
+        """Without their derivations, which only an explanation needs."""
+        columns = [field for name, field in Lesson._meta.fields.items() if name != "derivation"]
+        return self._store.rows(
+            Lesson.select(*columns).where(Lesson.revision > revision).order_by(Lesson.revision)
+        )
+
+    def find(self, number: int) -> Row | None:
+        return next(iter(self._store.rows(Lesson.select().where(Lesson.id == number))), None)

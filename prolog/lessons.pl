@@ -1,0 +1,148 @@
+:- module(lessons, [lesson_rule/3, keeps_failing/2, lesson/4, open_book/2, learn/3, clause_text/3]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(effects).
+:- use_module(factors).
+:- use_module(look).
+:- use_module(paths).
+:- use_module(policy).
+
+/** <module> Learned clauses, and the verdicts that they give
+
+Each home has a book of lessons. A lesson never gives more than `ask`, and never loosens anything.
+*/
+
+%!  lesson(?Id, ?Book, +Call, +Subject) is nondet.
+%   The learned clauses themselves.
+:- dynamic lesson/4.
+
+% A call tries only the lessons filed under one of its own words, however many there are.
+:- dynamic book/1, filed/4, has_anchor/2, repair/3.
+
+%!  lesson_rule(+Call, -Verdict, -Reason) is nondet.
+
+lesson_rule(Call, Verdict, Reason) :-
+    book(Book),
+    (   applies(Book, Call, Id, Subject),
+        look(lesson(Id), [Cause, Standing|_]),
+        subject_text(Subject, Text),
+        teaches(Cause, Standing, Verdict, Rule),
+        Reason =.. [Rule, Id, Text]
+    ;   Verdict = note, Reason = -(completed, repair, Command),
+        repair(Command, Book, _),
+        command(Call, Words),
+        subject_text(Words, Command)
+    ).
+
+applies(Book, Call, Id, Subject) :-
+    (   member(Link, [accesses, writes, fetches, needs]), has_anchor(Link, Book)
+    ;   member(Link, [command, calls])
+    ),
+    subject(Call, Link, Subject, Anchor),
+    has_anchor(Anchor, Book),
+    file_key(Subject, Key),
+    filed(Key, Anchor, Book, Id),
+    lesson(Id, Book, Call, Subject).
+
+file_key(_, any).
+file_key(Subject, Key) :-
+    (   is_list(Subject)
+    ->  word(Subject, Key)
+    ;   atomic_list_concat(Names, /, Subject),
+        member(Key, Names)
+    ).
+
+%!  teaches(+Cause, +Standing, -Verdict, -Rule) is semidet.
+%   Causes get fixed, and a cron job has nobody to approve it, so a lesson in doubt lets a call through.
+
+teaches(refusal,         firm,     ask,  learned).
+teaches(person,          firm,     ask,  learned).
+teaches(refusal,         in_doubt, warn, probe).
+teaches(person,          in_doubt, warn, probe).
+teaches(missing_program, _,        warn, likely_to_fail).
+teaches(precondition,    _,        warn, likely_to_fail).
+
+policy:says(learned(Id, What), ['involves ', What, ', and is like ', Before]) :- precedent(Id, Before, _).
+policy:says(probe(Id, What), ['tries ', What, ' in case things have changed since ', Before]) :- precedent(Id, Before, _).
+policy:says(likely_to_fail(Id, What), ['involves ', What, ', and is like ', Before|Advice]) :-
+    precedent(Id, Before, Repair),
+    ( Repair == '' -> Advice = [] ; Advice = [', after which `', Repair, '` worked'] ).
+
+precedent(Id, Text, Repair) :-
+    look(lesson(Id), [_, _, Failures, Error, Repair]),
+    ( Failures =:= 1 -> Calls = 'a call' ; format(atom(Calls), '~d calls', [Failures]) ),
+    format(atom(Text), '~w that failed with "~w" (lesson ~d)', [Calls, Error, Id]).
+
+%!  keeps_failing(+Call, -Reason) is semidet.
+%   This very call has just failed twice in a row, in the same way.
+
+keeps_failing(Call, keeps_failing) :-
+    trait(Call, repeats_failure),
+    look(streak, [Failures, SecondsAgo, _]),
+    Failures >= 2,
+    SecondsAgo < 600.                           % a scheduled job's next run is a new attempt
+
+policy:says(keeps_failing, ['has just failed ', Failures, ' times in a row, with nothing changed since: "', Error, '"']) :-
+    look(streak, [Failures, _, Error]).
+
+%!  open_book(+Book, -Done) is det.
+
+open_book(Book, true) :-
+    retractall(book(_)),
+    ( has_anchor(_, Book) -> assertz(book(Book)) ; true ).
+
+%!  learn(+Book, +Rows, -Done) is det.
+%   Each row is `[Id, Anchor, Body]`, and replaces that lesson. An empty Body only removes it.
+
+learn(Book, Rows, true) :-
+    forall(member([Id, Anchor, Body], Rows), ( forget(Book, Id), add(Book, Id, Anchor, Body) )).
+
+forget(Book, Id) :-
+    (   clause(lesson(Id, Book, _, _), _, Clause)
+    ->  erase(Clause),
+        retractall(filed(_, _, Book, Id)),
+        retractall(repair(_, Book, Id))
+    ;   true
+    ).
+
+add(_, _, _, []) :- !.
+add(Book, Id, Anchor, Body) :-
+    goals(Body, Call, Subject, Goals),
+    assertz((lesson(Id, Book, Call, Subject) :- Goals)),
+    ( member([Name, _, Constant], Body), filed_under(Name, Constant, Found) -> Key = Found ; Key = any ),
+    assertz(filed(Key, Anchor, Book, Id)),
+    ( has_anchor(Anchor, Book) -> true ; assertz(has_anchor(Anchor, Book)) ),
+    forall(member([unless_after, _, Command], Body), assertz(repair(Command, Book, Id))).
+
+filed_under(word, Word, Word).
+filed_under(Name, Path, Last) :-
+    memberchk(Name, [exactly, within, named]),
+    base_name(Path, Last).
+
+% A literal is a name, its variables as one atom, and its constants, which stay data.
+goals([Literal], Call, Subject, Goal) :- !, goal(Literal, Call, Subject, Goal).
+goals([Literal|Literals], Call, Subject, (Goal, Goals)) :-
+    goal(Literal, Call, Subject, Goal),
+    goals(Literals, Call, Subject, Goals).
+
+goal([unless_after, call, Command], Call, _, \+ ran_before(Call, Command)) :- !.
+goal([machine, call, remote], Call, _, trait(Call, remote)) :- !.
+goal([machine, call, local], Call, _, \+ trait(Call, remote)) :- !.
+goal([Name, About|Constants], Call, Subject, Goal) :-
+    memberchk(About-Variables, [call-[Call], subject-[Subject], both-[Call, Subject]]),
+    append(Variables, Constants, Arguments),
+    Goal =.. [Name|Arguments],
+    ( is_factor(Goal) -> true ; domain_error(factor, Name) ).
+
+is_factor(Goal) :-
+    functor(Goal, Name, Arity),
+    module_property(factors, exports(Factors)),
+    memberchk(Name/Arity, [accesses/2, writes/2|Factors]).
+
+%!  clause_text(+Id, +Body, -Text) is det.
+
+clause_text(Id, Body, Text) :-
+    Body = [[Link|_]|_],
+    ( memberchk(Link-Name, [accesses-'Path', writes-'Path', fetches-'Address', needs-'Program']) -> true ; Name = 'Words' ),
+    goals(Body, Call, Subject, Goals),
+    Options = [quoted(true), spacing(next_argument), portray_clause(true), variable_names(['Call'=Call, Name=Subject])],
+    format(atom(Text), '~W :- ~W.', [lesson(Id, Call, Subject), Options, Goals, Options]).
