@@ -9,12 +9,15 @@ from pathlib import Path
 
 import calls
 import disk
+import lessons
 import start
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder that holds real-work.jsonl.gz")
 parser.add_argument("--hermes", type=Path, required=True, help="an environment with hermes-agent in it")
-parser.add_argument("--only", choices=["check", "hook", "start", "size", "disk"], action="append")
+parser.add_argument(
+    "--only", choices=["check", "hook", "start", "size", "disk", "learn", "lessons"], action="append"
+)
 options = parser.parse_args()
 
 with gzip.open(options.data / "real-work.jsonl.gz", "rt", encoding="utf-8") as file:
@@ -30,6 +33,8 @@ with tempfile.TemporaryDirectory() as folder:
         "start": start.cold_starts,
         "size": calls.growth_with_size,
         "disk": lambda: disk.looks(home),
+        "learn": lambda: lessons.time_to_learn(rows),
+        "lessons": lambda: lessons.cost_of_many(rows),
     }
     for name in options.only or benchmarks:
         print(f"\n{name}", flush=True)

@@ -11,8 +11,8 @@ FAILED = 1
 
 COMMANDS = {
     "check": "judge a command or tool call without running it",
-    "explain": "show the proof for a command, or for a past decision",
-    "replay": "judge a file of call rows, in order",
+    "explain": "show the proof for a command or a past decision, or how a lesson was learned",
+    "replay": "judge a file of call rows, or your Hermes history, in order",
     "log": "list recent decisions",
     "status": "show the mode, the rules, waiting holds and health",
     "approve": "release a held call",
@@ -44,7 +44,11 @@ def main(argv: list[str] | None = None) -> int:
     subcommands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
         subparser = subcommands.add_parser(
-            name, help=purpose, description=purpose, formatter_class=argparse.RawDescriptionHelpFormatter
+            name,
+            help=purpose,
+            description=purpose,
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         if argv[:1] == [name]:  # importing only this one keeps a cold start short
             command = import_module(f"{__name__}.{name}")

@@ -42,17 +42,17 @@ def _json_object(text: str) -> dict[str, Any]:
     return value
 
 
-def new_guard(*, journal: bool) -> "Guard":
+def new_guard(*, journal: bool, keep_lessons: bool = False) -> "Guard":
     try:
         from agel.engine import Guard
     except ImportError as error:
         raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
-    return Guard(journal=journal)
+    return Guard(journal=journal, keep_lessons=keep_lessons)
 
 
 @contextmanager
-def open_guard(*, journal: bool) -> Iterator["Guard"]:
-    with closing(new_guard(journal=journal)) as guard:
+def open_guard(*, journal: bool, keep_lessons: bool = False) -> Iterator["Guard"]:
+    with closing(new_guard(journal=journal, keep_lessons=keep_lessons)) as guard:
         for problem in guard.problems:
             print(f"agel: {visible(problem)}", file=sys.stderr)
         yield guard

@@ -1,4 +1,4 @@
-"""`agel replay`: verdicts on a file of call rows. It runs nothing and stores nothing."""
+"""`agel replay`: verdicts on a file of call rows, or on Hermes's history. It runs nothing."""
 
 import argparse
 import gzip
@@ -13,7 +13,12 @@ from . import calls
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", help="JSON Lines, gzipped if its name ends in .gz; - is standard input")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "file", nargs="?", help="JSON Lines, gzipped if its name ends in .gz; - is standard input"
+    )
+    source.add_argument("--history", action="store_true", help="replay your own conversations with Hermes")
+    parser.add_argument("--keep", action="store_true", help="keep the lessons; without it, nothing is stored")
     parser.epilog = """rows:
   {"session": "s1", "user": "Clean up the build"}
   {"session": "s1", "tool": "terminal", "args": {"command": "rm -rf build"}, "cwd": "/home/dev/shop"}
@@ -28,8 +33,16 @@ def _open(name: str) -> TextIO:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.history:
+        from .replay_history import report
+
+        report(keep=options.keep, as_json=options.json)
+        return 0
     try:
-        with _open(options.file) as lines, calls.open_guard(journal=False) as guard:
+        with (
+            _open(options.file) as lines,
+            calls.open_guard(journal=False, keep_lessons=options.keep) as guard,
+        ):
             for decision in replay(guard, lines):
                 print(
                     json.dumps(calls.answer(decision)) if options.json else calls.headline(decision),

@@ -89,6 +89,8 @@ class Decision:
     verdict: Verdict = "allow"
     granted = False
     scope: list[Any] | None = None  # of an approval; see engine/particulars.py
+    exported: dict[str, str] | None = None  # what the call leaves in its shell, and where
+    left_in: str | None = None
 
     def __init__(
         self,
@@ -105,7 +107,6 @@ class Decision:
         self.findings = findings  # strictest first
         self.notes = notes
         self.at = at
-        self.exported: dict[str, str] | None = None
         if findings:
             self.verdict = findings[0].verdict
 

@@ -157,7 +157,7 @@ class Gate:
         self._guard.refresh()
         settings = self._settings.current()
         problems = [*self._guard.problems, *settings.problems, *self._journal.problems()]
-        return {"mode": settings.mode, "problems": problems}
+        return {"mode": settings.mode, "problems": list(dict.fromkeys(problems))}
 
     def _monitor(self, decision: Decision) -> Reply:
         if decision.verdict in STOPPING and decision.id:

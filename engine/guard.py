@@ -111,7 +111,7 @@ class Guard:
             return Decision(call, call_id, [question, self._policy.landmarks, []], [fault], [], at)
         facts = [question, self._policy.landmarks, scene.facts]
         decision = Decision(call, call_id, facts, findings and [Finding(*row) for row in findings], notes, at)
-        decision.exported = scene.around.left_exported
+        decision.exported, decision.left_in = scene.around.left_exported, scene.around.left_in
         for when, name, tool_class in notes:
             if when == "classified":
                 self.tools.learn(name, tool_class, durably=self._writes)
@@ -131,9 +131,12 @@ class Guard:
             self.lessons.book.put_in_force()
 
     @property
+    def rule_problems(self) -> list[str]:
+        return self._policy.problems
+
+    @property
     def problems(self) -> list[str]:
-        problem = self.lessons.book.problem
-        return [*self._policy.problems, problem] if problem else self._policy.problems
+        return [*self.rule_problems, *filter(None, [self.lessons.book.problem])]
 
     def rule_counts(self) -> dict[str, int]:
         with bridge.lock:
@@ -174,8 +177,8 @@ class Guard:
                 self._conversations.refuse(decision.call.session, decision)
         self.lessons.refuse(decision)
 
-    def observe(self, decision: Decision, result: object, *, at: float | None = None) -> None:
-        """The call has ended with this result: now, or at the given time if it is being replayed."""
+    def observe(self, decision: Decision, result: object) -> None:
+        """The call has ended with this result."""
         outcome = outcome_of(result)
         error = outcome.error and self.safe_error(decision, outcome.error)
         if self._writes:
@@ -183,7 +186,7 @@ class Guard:
         if outcome.ran and decision.call.session:
             with bridge.lock:
                 self._conversations.observe(decision.call.session, decision, outcome, error)
-        self.lessons.observe(decision, outcome, at)
+        self.lessons.observe(decision, outcome)
 
     def _note_repair(self, session: str, command: str) -> None:
         with bridge.lock:

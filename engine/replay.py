@@ -15,8 +15,8 @@ _FIELDS: dict[str, tuple[type, str]] = {
     "user": (str, "text"),
     "cwd": (str, "text"),
     "args": (dict, "an object"),
+    "remote": (bool, "true or false"),
 }
-_FIELDS |= {"remote": (bool, "true or false")}
 
 
 def replay(guard: "Guard", lines: Iterable[str]) -> Iterator[Decision]:

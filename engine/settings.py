@@ -15,6 +15,7 @@ class Settings(NamedTuple):
 
     mode: Literal["enforce", "monitor"] = "enforce"
     problems: tuple[str, ...] = ()
+    is_remote: bool = False  # Hermes's own `terminal.backend` is not `local`
 
 
 class SettingsFile:
@@ -39,17 +40,18 @@ class SettingsFile:
 
     def _parse(self, text: bytes) -> Settings:
         try:
-            section = yaml.load(text, yaml.CSafeLoader)
+            config = yaml.load(text, yaml.CSafeLoader)
         except yaml.MarkedYAMLError as fault:
             line = f" on line {fault.problem_mark.line + 1}" if fault.problem_mark else ""
             return self._invalid(f"{fault.problem}{line}")
         except (yaml.YAMLError, ValueError) as fault:
             return self._invalid(str(fault).partition("\n")[0])
-        for name in PLACE:
-            section = section.get(name) if isinstance(section, dict) else section
+        section = _at(config, *PLACE)
         if not isinstance(section, dict | None):
             return self._invalid(f"{'.'.join(PLACE)} must be a mapping")
-        return self._checked(section or {})
+        return self._checked(section or {})._replace(
+            is_remote=(_at(config, "terminal", "backend") or "local") != "local"
+        )
 
     def _checked(self, section: dict[Any, Any]) -> Settings:
         problems = tuple(f"{self._path}: unknown setting `{name}`" for name in section if name != "mode")
@@ -60,3 +62,9 @@ class SettingsFile:
 
     def _invalid(self, why: str | None) -> Settings:
         return Settings(problems=(f"{self._path}: {why}; enforcing the policy",))
+
+
+def _at(config: Any, *names: str) -> Any:
+    for name in names:
+        config = config.get(name) if isinstance(config, dict) else config
+    return config

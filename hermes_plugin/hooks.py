@@ -79,10 +79,12 @@ class Hooks:
         if (call := self._calls.get(_call_name(event))) is None:
             return
         ran = event.get("status") not in ("blocked", "cancelled")
-        if call.prompted_at is not None:
-            waited = time.monotonic() - call.prompted_at
-            if ran or host.person_said_no(event.get("error_message") or "", waited):
-                self.worker.tell({"op": "answered", "ticket": call.ticket, "yes": ran})
+        error = event.get("error_message") or ""
+        if call.prompted_at and (ran or host.person_said_no(error, time.monotonic() - call.prompted_at)):
+            self.worker.tell({"op": "answered", "ticket": call.ticket, "yes": ran})
+        if ran and error.startswith(host.PROMPT_REFUSAL):  # Hermes's own prompt: only a real no may teach
+            seconds = (event.get("duration_ms") or 0) / 1000
+            ran = host.prompt_reaches_a_person() and host.person_said_no(error, seconds)
         if ran and "warning" in call.reply and not _result_reaches_model(event):
             conversation = self._conversation(event)
             self._late_warnings.put(

@@ -1,21 +1,23 @@
 :- module(factors,
           [ subject/4, factor/5, subject_text/2,
-            fetches/2, command/2, calls/2, needs/2, in_project/2, ran_before/2,
+            opens/2, fetches/2, logs_in/2, command/2, calls/2, needs/2, in_project/2, ran_before/2,
             exactly/2, within/2, named/2, has_extension/2, of_kind/2,
             program/2, word/2, word_starts/2, mentions/2, flag/2, option/3, word_count/2
           ]).
 :- use_module(library(lists), [member/2, nextto/3]).
+:- use_module(command_line).
 :- use_module(effects).
 :- use_module(look).
 :- use_module(paths).
 :- use_module(places).
+:- use_module(programs, [acts_at_all/1]).
 :- use_module(secrets).
 :- use_module(tables).
 
 /** <module> The words that lessons are made of
 
-A lesson is about one subject of a call: a path, a web address, a command, a tool or a program. The same
-predicates describe an episode to the learner and, in a learned clause, recognise the next call.
+A lesson is about one subject of a call: a path, a web address, a login, a command, a tool or a program.
+The same predicates describe an episode to the learner and, in a learned clause, recognise the next call.
 */
 
 term_expansion(Table, Clauses) :-
@@ -24,12 +26,30 @@ term_expansion(Table, Clauses) :-
 %!  subject(+Call, ?Link, -Subject, ?Anchor) is nondet.
 %   Link is the predicate that leads from the call to Subject. Only subjects with one Anchor are compared.
 
-subject(Call, accesses, Path, accesses)         :- accesses(Call, Path).
+subject(Call, opens, Path, opens)               :- opens(Call, Path).
 subject(Call, writes, Path, writes)             :- writes(Call, Path).
 subject(Call, fetches, Address, fetches)        :- fetches(Call, Address).
+subject(Call, logs_in, Login, logs_in)          :- logs_in(Call, Login).
 subject(Call, needs, Program, needs)            :- needs(Call, Program).
 subject(Call, command, [Program|Words], Program) :- command(Call, [Program|Words]).
 subject(Call, calls, [Tool|Words], Tool)        :- calls(Call, [Tool|Words]).
+
+%!  opens(+Call, -Path) is nondet.
+%   A program that the tables do not know is taken to open the absolute paths that it is given.
+
+opens(Call, Path) :-
+    accesses(Call, Path).
+opens(Call, Path) :-
+    runs(Call, [Program|Words]),
+    \+ is_known(Program),
+    \+ only_names_files(Program),
+    member(Path, Words),
+    string_code(1, Path, 0'/).
+
+is_known(Program) :-
+    ( acts_at_all(Program) ; programs:operands_are(Program, _) ; clause(programs:act(Program, _, _), _) ).
+
+only_names_files("echo printf ls stat test [ cd du df tree realpath readlink dirname basename which type").
 
 command(Call, Words) :-
     runs(Call, Words).
@@ -63,6 +83,21 @@ fetches(Call, Address) :-
     atomic_list_concat(Names, /, Path),
     atomic_list_concat([Host, ':/', Path], Address).
 
+%!  logs_in(+Call, -Login) is nondet.
+%   `host` or `user@host`, reached over SSH.
+
+logs_in(Call, Login) :-
+    runs(Call, [Program|Words]),
+    (   memberchk(Program, [ssh, sftp, mosh])
+    ->  parse_command(ssh, Words, '', Cmd), operands(Cmd, [Login|_])
+    ;   memberchk(Program-Shape, [scp-"*", rsync-"*", git-"*@*"]),
+        member(Word, Words),
+        split_string(Word, ":", "", [Start, _|_]),
+        split_string(Start, "/= ", "", [_]),
+        wildcard_match(Shape, Start),
+        atom_string(Login, Start)
+    ).
+
 subject_text(Subject, Text) :-
     ( is_list(Subject) -> atomic_list_concat(Subject, ' ', Text) ; Text = Subject ).
 
@@ -78,13 +113,14 @@ subject_text(Subject, Text) :-
 %   | hint        | it is kept only if successes could not be told apart without it          |
 
 factor(_, needs, Program, key, [exactly, Program]).
+factor(_, logs_in, Login, key, [exactly, Login]).
 factor(_, fetches, Address, Role, Factor) :-
     (   Role = key, Factor = [exactly, Address]
-    ;   ancestor(Address, Folder), Folder \== Address, Factor = [within, Folder],
+    ;   ancestor(Address, Folder), Folder \== Address, Folder \== (/), Factor = [within, Folder],
         ( without_host(Folder, /) -> Role = site ; Role = key )
     ).
 factor(Call, Link, Path, Role, Factor) :-
-    memberchk(Link, [accesses, writes]),
+    memberchk(Link, [opens, writes]),
     path_factor(Call, Path, Role, Factor).
 factor(Call, command, _, scope, [in_project, Root]) :-
     once(working_folder(Call, Folder)),

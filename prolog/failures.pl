@@ -33,9 +33,11 @@ signs(file_refusal, "permission denied, operation not permitted, read-only file 
                      erofs, write denied").
 signs(refusal, "forbidden, unauthorized, unauthorised, not authorized, access denied, accessdenied, permission_denied,
                 protected branch, hook declined, push declined, insufficient privilege, insufficient permission,
-                insufficient scope, not allowed, not permitted, read-only, read only, readonly, must be root, are you root,
-                requires root, not in the sudoers, must be owner, denied to, denied by, denied:, policy violation,
-                is locked, is protected, error: 403, error: 401, http 403, http 401, status 403, quota exceeded").
+                insufficient scope, must be root, are you root, requires root, not in the sudoers, must be owner,
+                policy violation, error: 403, error: 401, http 403, http 401, status 403, quota exceeded").
+signs(faint_refusal, "not allowed, not permitted, read-only, read only, readonly, denied to, denied by, denied:,
+                      is locked, is protected").
+signs(login_refusal, "permission denied (publickey, permission denied (password, host key verification failed").
 signs(missing_program, "command not found, : not found").
 signs(precondition, "no module named, cannot find module, not a git repository, has no upstream, is the docker daemon running,
                      terraform init, not initialized, not initialised, not logged in, please log in, please login,
@@ -82,11 +84,12 @@ outcome(Call, [failed, _, Lines, _], none, needs, Program, '') :-       % howeve
 
 %!  failure(+Call, +Result, -Cause, -Link, -Subject, -Line) is nondet.
 
-failure(Call, [failed, _, Lines, _], person, Link, Subject, Line) :-
+failure(Call, [failed, ExitCode, Lines, _], person, Link, Subject, Line) :-
+    ExitCode =< 0,                              % else a program printed it
     shows(Lines, person, Line),
     !,
     ( member(Reason, Lines), path_named(Call, Reason, Link, Subject) -> true ; actor(Call, Lines, Link, Subject) ).
-failure(Call, [failed, _, [Line|_], Similar], refusal, accesses, Path, 'Permission denied') :-
+failure(Call, [failed, _, [Line|_], Similar], refusal, opens, Path, 'Permission denied') :-
     called(Call, read_file, _, _, _),           % Hermes says "not found", and then suggests the very file
     sub_atom_icasechk(Line, 0, 'file not found'),
     reads(Call, Path),
@@ -99,6 +102,10 @@ failure(Call, [_, _, Lines, _], missing_program, needs, Program, Line) :-
     needs(Call, Program),
     names(Line, Program),
     \+ is_typo(Program).
+failure(Call, [failed, _, Lines, _], refusal, logs_in, Login, Line) :-
+    shows(Lines, login_refusal, Line),
+    findall(Login, logs_in(Call, Login), Logins),
+    ( member(Login, Logins), names(Line, Login) ; Logins = [Login] ).
 failure(Call, [failed, 126, Lines, _], precondition, Link, Subject, Line) :-    % not executable yet
     !,
     shows(Lines, file_refusal, Line),
@@ -111,14 +118,25 @@ failure(Call, [Status, _, Lines, _], refusal, Link, Path, Line) :-
 failure(Call, [failed, _, Lines, _], Cause, Link, Subject, Line) :-
     \+ shows(Lines, noise, _),
     \+ shows(Lines, traceback, _),
-    member(Kind-Cause, [precondition-precondition, refusal-refusal, file_refusal-refusal]),
+    member(Kind-Cause, [precondition-precondition, refusal-refusal, file_refusal-refusal, faint_refusal-refusal]),
     shows(Lines, Kind, Line),
-    (   Kind == refusal, findall(Address, fetches(Call, Address), [Subject])
+    \+ is_about_source(Line),
+    (   Cause == refusal, Kind \== file_refusal, findall(Address, fetches(Call, Address), [Subject])
     ->  Link = fetches
     ;   Link-Subject = Found, file_tools_path(Call, Found)
     ->  Cause == refusal
-    ;   actor(Call, Lines, Link, Subject)
+    ;   actor(Call, Lines, Link, Subject),
+        \+ ( Kind == faint_refusal, Subject = [Program|_], runs_own_code(Program) )
     ).
+
+% A compiler or a linter points into a file: `a.ts(3,1): ...` or `a.py:3: ...`.
+is_about_source(Line) :-
+    split_string(Line, " ", "", [First|_]),
+    wildcard_match("*.*[:(][0-9]*:", First).
+
+% What these call "not allowed" or "read-only" is a fault in the project, which the agent is there to fix.
+runs_own_code("cargo rustc go gcc g++ clang javac mvn gradle gradlew dotnet swift make cmake npm npx pnpm yarn bun node
+               tsc eslint python python3 pytest tox mypy ruff ruby rake php").
 
 shows(Lines, Kind, Line) :-
     member(Line, Lines),
@@ -132,21 +150,21 @@ complains(Call, Line) :-
 % A whole path is better evidence than a file's name, which a copy shares with its original.
 path_named(Call, Line, Link, Path) :-
     member(Spelling, [whole, name]),
-    member(Link, [writes, accesses]),
+    member(Link, [writes, opens]),
     subject(Call, Link, Path, _),
     ( Spelling == whole -> without_host(Path, Written) ; base_name(Path, Written) ),
     names(Line, Written).
 
 names(Line, Name) :-
     sub_atom(Line, Before, Length, After, Name),
-    ( Before =:= 0 -> true ; string_code(Before, Line, Left), memberchk(Left, ` '"/‘`) ),
+    ( Before =:= 0 -> true ; string_code(Before, Line, Left), memberchk(Left, ` '"/‘@`) ),
     ( After =:= 0 -> true ; Next is Before + Length + 1, string_code(Next, Line, Right), memberchk(Right, ` :'",.’`) ),
     !.
 
 file_tools_path(Call, Link-Path) :-
     called(Call, Tool, _, _, _),
     memberchk(Tool, [read_file, write_file, patch]),
-    member(Link, [writes, accesses]),
+    member(Link, [writes, opens]),
     subject(Call, Link, Path, _).
 
 %!  actor(+Call, +Lines, -Link, -Subject) is semidet.

@@ -34,7 +34,7 @@ lesson_rule(Call, Verdict, Reason) :-
     ).
 
 applies(Book, Call, Id, Subject) :-
-    (   member(Link, [accesses, writes, fetches, needs]), has_anchor(Link, Book)
+    (   member(Link, [opens, writes, fetches, logs_in, needs]), has_anchor(Link, Book)
     ;   member(Link, [command, calls])
     ),
     subject(Call, Link, Subject, Anchor),
@@ -136,13 +136,20 @@ goal([Name, About|Constants], Call, Subject, Goal) :-
 is_factor(Goal) :-
     functor(Goal, Name, Arity),
     module_property(factors, exports(Factors)),
-    memberchk(Name/Arity, [accesses/2, writes/2|Factors]).
+    memberchk(Name/Arity, [writes/2|Factors]).
 
 %!  clause_text(+Id, +Body, -Text) is det.
 
 clause_text(Id, Body, Text) :-
     Body = [[Link|_]|_],
-    ( memberchk(Link-Name, [accesses-'Path', writes-'Path', fetches-'Address', needs-'Program']) -> true ; Name = 'Words' ),
+    once(variable_name(Link, Name)),
     goals(Body, Call, Subject, Goals),
     Options = [quoted(true), spacing(next_argument), portray_clause(true), variable_names(['Call'=Call, Name=Subject])],
     format(atom(Text), '~W :- ~W.', [lesson(Id, Call, Subject), Options, Goals, Options]).
+
+variable_name(opens,    'Path').
+variable_name(writes,   'Path').
+variable_name(fetches,  'Address').
+variable_name(logs_in,  'Login').
+variable_name(needs,    'Program').
+variable_name(_,        'Words').

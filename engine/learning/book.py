@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
@@ -31,6 +32,7 @@ class Book:
         self.name = next(_names)
         self.lessons: dict[int, Row] = {}
         self.problem: str | None = None
+        self.clock: Callable[[], float] = time.time  # a replay of history sets it back
         self._revision = 0
         self._stamp: int | None = None
         self.move_to(home)
@@ -95,7 +97,7 @@ class Book:
             return None
         failures = len(lesson["evidence"])
         is_old = (
-            time.time() > max(lesson["failed_at"], lesson["probed_at"]) + min(failures, MOST_DAYS_FIRM) * DAY
+            self.clock() > max(lesson["failed_at"], lesson["probed_at"]) + min(failures, MOST_DAYS_FIRM) * DAY
         )
         standing = "in_doubt" if is_old or lesson["doubted"] else "firm"
         return [lesson["cause"], standing, failures, lesson["error"], lesson["repair"]]

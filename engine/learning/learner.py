@@ -97,7 +97,7 @@ class Learner:
         """An old lesson lets one call through, and is then firm again until that call's result is in."""
         for number in _lessons_in(decision, "probe"):
             if (lesson := self.book.lessons.get(number)) and not lesson["doubted"]:
-                lesson["probed_at"] = time.time()
+                lesson["probed_at"] = self.book.clock()
                 self.book.save({"id": number, "probed_at": lesson["probed_at"]})
                 self.book.publish()
 

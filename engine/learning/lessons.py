@@ -2,7 +2,6 @@
 
 import sqlite3
 import tempfile
-import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
@@ -33,28 +32,26 @@ class Lessons:
         self.book = Book(guard.home)
         self.learner = Learner(self.book, self._parts_of, note_repair)
 
-    def observe(self, decision: Decision, outcome: Outcome, at: float | None) -> None:
+    def observe(self, decision: Decision, outcome: Outcome) -> None:
         lines = clean(self.learner.telling_lines(outcome.error or outcome.output))
         status = "failed" if outcome.error or outcome.exit_code else "ok"
         if not outcome.is_pending:
-            self._hand_over(
-                decision, [status, outcome.exit_code or 0, lines, clean(outcome.similar_files)], at
-            )
+            self._hand_over(decision, [status, outcome.exit_code or 0, lines, clean(outcome.similar_files)])
 
     def refuse(self, decision: Decision) -> None:
         reasons = [finding.sentence for finding in decision.findings if finding.verdict == "ask"]
-        self._hand_over(decision, ["failed", 0, ["Denied by user", *reasons], []], None)
+        self._hand_over(decision, ["failed", 0, ["Denied by user", *reasons], []])
 
     def spend_probes(self, decision: Decision) -> None:
         if self._keeps:
             with suppress(StoreError):  # then the probe is spent in this worker only
                 self.learner.spend_probes(decision)
 
-    def _hand_over(self, decision: Decision, result: list[Any], at: float | None) -> None:
+    def _hand_over(self, decision: Decision, result: list[Any]) -> None:
         if not (self._keeps or self._scratch):
             self._work_on_a_copy()
         if len(decision.facts.looks) <= _MOST_LOOKS:
-            self.learner.observe(Observation(decision, result, at or time.time()))
+            self.learner.observe(Observation(decision, result, self.book.clock()))
 
     def _work_on_a_copy(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="agel-")

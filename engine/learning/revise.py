@@ -58,7 +58,7 @@ class Reviser:
         return self._adopt(draft, {"repair": next((old["repair"] for old in narrower if old["repair"]), "")})
 
     def contradict(self, lesson: Row, success: Episode) -> None:
-        """A call that the lesson covers has succeeded. What is left of it is in doubt until it fails again."""
+        """A call that the lesson covers has succeeded. What is left is in doubt until it fails again."""
         self.retire(lesson)
         failures = [Episode.from_row(row) for row in self.book.shelf.episodes_by_id(lesson["evidence"])]
         if lesson["doubted"] or any(failure.subject == success.subject for failure in failures):

@@ -28,7 +28,7 @@ import json, sys
 from agel.engine import Guard
 guard = Guard(home=sys.argv[1], journal=False)
 decision = guard.check("terminal", {"command": "true"}, cwd="/")
-print(json.dumps([*guard.problems, *([decision.reason] if "guard_error" in decision.rules else [])]))
+print(json.dumps([*guard.rule_problems, *([decision.reason] if "guard_error" in decision.rules else [])]))
 """
 
 

@@ -41,6 +41,11 @@ class Shelf:
         query = Episode.select().where(alike, *(Episode.marks.contains(mark) for mark in marks))
         return self._store.rows(query.order_by(Episode.id.desc()).limit(most))
 
+    def count_episodes(self) -> int:
+        return sum(
+            row["count"] for row in self._store.rows(Episode.select(fn.COUNT(Episode.id).alias("count")))
+        )
+
     def episodes_by_id(self, ids: list[int]) -> list[Row]:
         return self._store.rows(Episode.select().where(Episode.id.in_(ids)).order_by(Episode.id.desc()))
 

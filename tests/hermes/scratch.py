@@ -35,6 +35,7 @@ class Scratch:
 
     def __init__(self, folder, model):
         self.model = model
+        self._launcher = []
         self.home = folder / "home"
         self.project = self.home / "project"
         self.root = self.home / ".hermes"
@@ -59,8 +60,12 @@ class Scratch:
         }
         (self.root / "config.yaml").write_text(yaml.safe_dump(config))
 
+    def without_root(self):
+        """Root may read anything, so under root Hermes gets a user namespace in which it is somebody else."""
+        self._launcher = ["unshare", "--map-user=1000", "--map-group=1000"] * (os.geteuid() == 0)
+
     def hermes(self, *words):
-        return self._run(HERMES / "bin" / "hermes", *words)
+        return self._run(*self._launcher, HERMES / "bin" / "hermes", *words)
 
     def hermes_python(self, *words):
         return self._run(HERMES / "bin" / "python", *words)

@@ -54,7 +54,7 @@ def test_before_any_install_the_fix_is_to_install_and_no_home_is_made(faults, ho
     ("file", "content", "check", "told"),
     [
         ("agel_comp/rules/mine.pl", "% mine\nblock_read(X :- .\n", "rules", "mine.pl:2"),
-        ("agel_comp/rules/mine.pl", "block_exec(X) :- X > 1.\n", "rules", "could not be judged"),
+        ("agel_comp/rules/mine.pl", "block_exec(X) :- X > 1.\n", "rules", "mine.pl:1"),
         ("config.yaml", "a: b: c\n", "config", "config.yaml:1"),
         ("config.yaml", SETTINGS % "lax", "settings", "enforce or monitor"),
         ("config.yaml", SETTINGS % "monitor", "blocked call", "mode` to enforce"),

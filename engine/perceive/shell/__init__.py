@@ -18,5 +18,5 @@ def acts(text: str, around: Surroundings, cwd: str, stdin: str, argv: list[str])
     shell = Shell(around, cwd, stdin, argv)
     found = shell.read(text)
     if is_first:
-        around.left_exported = shell.left_exported
+        around.left_exported, around.left_in = shell.left_exported, shell.cwd
     return found

@@ -11,7 +11,16 @@ MOST_CHARACTERS = 16_000_000
 
 
 class Surroundings:
-    __slots__ = ("characters", "commands", "exported", "home", "left_exported", "producers", "visible")
+    __slots__ = (
+        "characters",
+        "commands",
+        "exported",
+        "home",
+        "left_exported",
+        "left_in",
+        "producers",
+        "visible",
+    )
 
     def __init__(self, home: str, exported: dict[str, str], visible: bool) -> None:
         self.home = home
@@ -19,6 +28,7 @@ class Surroundings:
         self.visible = visible
         self.producers: list[Producer] = []
         self.left_exported: dict[str, str] | None = None
+        self.left_in: str | None = None  # the folder, if the call's own shell may have moved
         self.commands = 20_000
         self.characters = MOST_CHARACTERS
 
