@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import compress, count
 from operator import or_
+
+_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
 def union(sets: Iterable[int]) -> int:
@@ -14,7 +17,7 @@ def pack(numbers: Iterable[int]) -> int:
 
 
 def members(bits: int) -> list[int]:
-    return [number for number, digit in enumerate(bin(bits)[:1:-1]) if digit == "1"]
+    return list(compress(count(), bin(bits)[:1:-1].encode().translate(_DIGIT_VALUES)))
 
 
 def few_members(bits: int) -> Iterator[int]:

@@ -32,7 +32,7 @@ class Standings:
         self.wanted = positives  # less those that no clause can cover
         self._known_size = 1  # every useful clause up to this size is a candidate
         self._rivals: list[Candidate] = []
-        self._required: dict[int, int] = {}
+        self._required: dict[int, list[int]] = {}
         self._verdicts: dict[tuple[int, int], bool] = {}
 
     def errors(self, covered: int) -> int:
@@ -95,16 +95,19 @@ class Standings:
             return size + self.error_cost * self.errors(covered) >= self.cost(self.best)
         if size not in self._required:
             self._required[size] = self._left_to_cover(size)
-        return bool(self._required[size] & ~covered)
+        return all(required & ~covered for required in self._required[size])
 
-    def _left_to_cover(self, size: int) -> int:
-        """The positives that a clause of this size must cover, since the rest of a better program cannot."""
+    def _left_to_cover(self, size: int) -> list[int]:
+        """What the rest of a better program may leave to a clause of this size: one of these sets."""
         spare = self.cost(self.best) - self.error_cost * self.errors(self.wanted) - size - 1
         if spare < 0:
-            return -1
+            return []
         if self.noisy or spare > self._known_size:
-            return 0
-        return self.wanted & ~bits.union(c.covered for c in self.candidates.values() if c.size <= spare)
+            return [0]
+        fitting = [clause for clause in self.candidates.values() if clause.size <= spare]
+        if fitting and spare < 2 * min(clause.size for clause in fitting):  # the rest is one clause
+            return [self.wanted & ~clause.covered for clause in fitting]
+        return [self.wanted & ~bits.union(clause.covered for clause in fitting)]
 
     def _replaceable(self, covered: int, size: int) -> bool:
         """Whether a known clause would do as well in any program."""

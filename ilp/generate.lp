@@ -2,6 +2,7 @@
 %
 %   mentions(L, V)        literal L, a relation applied to variables, has the variable V
 %   awaits(L, V)          ... as an input
+%   leads(L, V)           ... as its first argument
 %   role_weight(L, V, W)  ... in a role, a relation and a position, numbered W
 %   head_variable(V)      V is in the head
 %   next_of_type(V, U)    U follows V among the local variables of a type
@@ -44,6 +45,12 @@ gets_bound(V) :- in_piece(L), mentions(L, V), gets_bound(U) : awaits(L, U).
 
 % Every input gets bound.
 :- in_piece(L), awaits(L, V), not gets_bound(V).
+
+% A piece runs forward if it would also run with each first argument as an input. The learner may assume that.
+{ forward }.
+reached(V) :- head_variable(V).
+reached(V) :- in_piece(L), mentions(L, V), leads(L, U), reached(U), U != V.
+:- forward, piece_local(V), not reached(V).
 
 %%% Symmetry
 

@@ -10,25 +10,30 @@ from .language import ANY_TYPE
 from .solver import Deadline
 from .space import Body, Space
 
+# Of clingo's presets, frumpy lists pieces several times faster than the default.
+ENUMERATION = ("--models=0", "--project=project", "--configuration=frumpy")
+
 
 class PieceGenerator:
     def __init__(self, space: Space, deadline: Deadline) -> None:
         self._space, self._deadline = space, deadline
         programs = [solver.source("generate.lp"), "".join(_facts(space)), *_rules(space)]
-        self._control = solver.ground(programs, "--models=0", "--project=project")
+        self._control = solver.ground(programs, *ENUMERATION)
         self._literals = solver.numbered(self._control, "in_piece")
         self._sizes = solver.numbered(self._control, "piece_size")
         self._shown = {Number(literal): literal for literal in self._literals}
+        (self._forward,) = (atom.literal for atom in self._control.symbolic_atoms.by_signature("forward", 0))
+        self._seen: set[Body] = set()
 
-    def pieces(self, size: int) -> Generator[Body, None, None]:
-        """Each piece of this size, once."""
-        seen = set()
-        with closing(solver.models(self._control, self._deadline, [self._sizes[size]])) as models:
+    def pieces(self, size: int, *, only_forward: bool) -> Generator[Body, None, None]:
+        """Each piece of this size that has not been given before."""
+        assumptions = [self._sizes[size], self._forward if only_forward else -self._forward]
+        with closing(solver.models(self._control, self._deadline, assumptions)) as models:
             for model in models:
                 shown = map(self._shown.get, model.symbols(shown=True))
                 piece = self._space.canonical(tuple(n for n in shown if n is not None))
-                if piece not in seen:
-                    seen.add(piece)
+                if piece not in self._seen:
+                    self._seen.add(piece)
                     yield piece
 
     def has_longer(self, size: int) -> bool:
@@ -71,6 +76,7 @@ def _facts(space: Space) -> Iterator[str]:
     roles: dict[tuple[int, int], int] = {}
     for literal, (relation, variables) in enumerate(space.atoms):
         yield from (f"awaits({literal},{v})." for v in bits.members(space.needs[literal]))
+        yield from (f"leads({literal},{v})." for v in variables[:1])
         for position, v in enumerate(variables):
             yield f"mentions({literal},{v})."
             if v >= space.arity:

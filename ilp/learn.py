@@ -16,6 +16,7 @@ from .space import Body
 from .tester import Tester
 
 BATCH = 2000  # pieces tested between two looks for a better program
+FEW = 100  # until this many pieces are tested, ordering the search costs more than it saves
 
 
 class Progress(Protocol):
@@ -52,7 +53,7 @@ class Learner:
     def _search(self) -> None:
         standings, more_pieces = self._standings, True
         for length in range(1, self._space.bias.max_body + 1):
-            if standings.hopeless(standings.positives, length + 1):
+            if self._is_settled(length):
                 return
             self._progress.searching(length, self._tested)
             if length > 1:
@@ -61,12 +62,26 @@ class Learner:
                     more_pieces = self._generator.has_longer(length - 1)
                 self._join(length, last_pieces=not more_pieces)
             if more_pieces:
-                self._generate_and_test(length)
+                self._explore(length)
             standings.finish_size(length + 1)
 
-    def _generate_and_test(self, length: int) -> None:
-        with closing(self._generator.pieces(length)) as bodies:
-            while batch := sorted(islice(bodies, BATCH)):  # of equals, the bias's earlier predicate wins
+    def _is_settled(self, length: int) -> bool:
+        """Whether no body this long, or longer, can be of use."""
+        return self._standings.hopeless(self._standings.positives, length + 1)
+
+    def _explore(self, length: int) -> None:
+        """Forward pieces first: they are few and likely, and a good program rules out many of the others."""
+        if self._tested > FEW:
+            self._generate_and_test(length, only_forward=True)
+            if self._is_settled(length):
+                return
+            self._generator.forbid_specialisations(self._pieces.failures(length + 1))
+        self._generate_and_test(length, only_forward=False)
+
+    def _generate_and_test(self, length: int, *, only_forward: bool) -> None:
+        with closing(self._generator.pieces(length, only_forward=only_forward)) as bodies:
+            # Sorted, so that of equals the bias's earlier predicate wins.
+            while not self._is_settled(length) and (batch := sorted(islice(bodies, BATCH))):
                 for body in batch:
                     self._deadline.left()
                     if piece := self._pieces.test(body):

@@ -16,16 +16,17 @@ as `[fault, Message]`, with the file and line in the message.
 %!  read_task(+Background, +Examples, +Head, +Relations, +Seconds, -Answer) is det.
 %
 %   Set the tester's task. Head and each relation are `[Name, Arity]`. Answer is a fault, or
-%   `[ok, Positives, Negatives, Undefined]`: two counts, and the relations that the background lacks.
+%   `[ok, Kind, Positives, Negatives, Undefined]`: whether the background is `facts` or a `program`, two counts, and
+%   the relations that it lacks.
 
 read_task(Background, Examples, [Name, Arity], Relations, Seconds, Answer) :-
     flag(ilp_background, Count, Count + 1),
     atom_concat(ilp_background_, Count, Module),
     set_module(Module:base(system)),
-    catch(( aside(call_with_time_limit(Seconds, load_background(Background, Module))),
+    catch(( aside(call_with_time_limit(Seconds, load_background(Background, Module, Kind))),
             read_examples(Examples, Module, Name/Arity, Positives, Negatives),
             define_relations(Relations, 0, Module, Undefined),
-            Answer = [ok, Positives, Negatives, Undefined] ),
+            Answer = [ok, Kind, Positives, Negatives, Undefined] ),
           Error,
           ( explained(Error, Background, Message), Answer = [fault, Message] )).
 
@@ -63,11 +64,11 @@ aside(Goal) :-
 %   Background
 
 %   Most backgrounds are only facts, and asserting those is several times quicker than compiling them.
-load_background(File, Module) :-
+load_background(File, Module, facts) :-
     catch(reading(File, Stream, only_facts(Stream, Facts)), error(syntax_error(_), _), fail),
     catch(assert_all(Facts, Module), error(_, _), fail),
     !.
-load_background(File, Module) :-
+load_background(File, Module, program) :-
     setup_call_cleanup(assertz(loading),
                        load_files(Module:File, [encoding(utf8), register(false)]),
                        retractall(loading)),

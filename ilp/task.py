@@ -44,12 +44,13 @@ def induce_from_folder(folder: Path, *, noisy: bool, seconds: float, progress: P
             )
             if end != "ok":
                 raise TaskError(answer[0])
-            positives, negatives, undefined = answer
+            kind, positives, negatives, undefined = answer
             if not positives:
                 raise TaskError(f"{examples} has no positive example")
             for name, arity in undefined:
                 progress.warn(f"{background} does not define {name}/{arity}, so it never holds")
-            tester = _WaryTester(space, positives, negatives, deadline)
+            counts = positives, negatives
+            tester = Tester(space, *counts) if kind == "facts" else _WaryTester(space, *counts, deadline)
             return Learner(tester, noisy=noisy, deadline=deadline, progress=progress).learn()
         finally:
             embedded.call("ilp_tester", "forget")

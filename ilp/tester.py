@@ -1,6 +1,7 @@
 """Test: SWI-Prolog says which examples a piece covers. The task is the one set in this thread's engine."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,8 @@ class Tester:
         self.positives = (1 << positives) - 1
         self.negatives = (1 << negatives) - 1 << positives
         self._literals = [[relation, *variables] for relation, variables in space.atoms]
+        self._listed = lru_cache(maxsize=256)(bits.members)  # related bodies run on the same examples
+        self._ordered = lru_cache(maxsize=16)(space.ordered)
 
     def covered(self, piece: Body, among: int) -> int:
         return bits.pack(self._ask("covered", piece, among))
@@ -57,10 +60,10 @@ class Tester:
             return False
 
     def _ask(self, question: Sequence[Any], body: Body, among: int) -> Any:
-        order = self.space.ordered(body, self.space.head)
+        order = self._ordered(body, self.space.head)
         if order is None:
             raise Raised("an input is unbound")
-        examples = bits.members(among)
+        examples = self._listed(among)
         limit = INFERENCES + INFERENCES_PER_EXAMPLE * len(examples)
         literals = [self._literals[n] for n in order]
         end, value = self.run(question, self.space.arity, len(self.space.types), literals, examples, limit)
