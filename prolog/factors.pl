@@ -2,7 +2,7 @@
           [ subject/4, factor/5, subject_text/2,
             opens/2, fetches/2, logs_in/2, command/2, calls/2, needs/2, in_project/2, ran_before/2,
             exactly/2, within/2, named/2, has_extension/2, of_kind/2,
-            program/2, word/2, word_starts/2, mentions/2, flag/2, option/3, word_count/2
+            program/2, word/2, given_word/2, word_starts/2, mentions/2, flag/2, option/3, word_count/2
           ]).
 :- use_module(library(lists), [member/2, nextto/3]).
 :- use_module(command_line).
@@ -41,10 +41,10 @@ opens(Call, Path) :-
     accesses(Call, Path).
 opens(Call, Path) :-
     runs(Call, [Program|Words]),
-    \+ is_known(Program),
-    \+ only_names_files(Program),
     member(Path, Words),
-    string_code(1, Path, 0'/).
+    string_code(1, Path, 0'/),
+    \+ is_known(Program),
+    \+ only_names_files(Program).
 
 is_known(Program) :-
     ( acts_at_all(Program) ; programs:operands_are(Program, _) ; clause(programs:act(Program, _, _), _) ).

@@ -1,5 +1,5 @@
 :- module(lessons, [lesson_rule/3, keeps_failing/2, lesson/4, open_book/2, learn/3, clause_text/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(effects).
 :- use_module(factors).
 :- use_module(look).
@@ -16,7 +16,7 @@ Each home has a book of lessons. A lesson never gives more than `ask`, and never
 :- dynamic lesson/4.
 
 % A call tries only the lessons filed under one of its own words, however many there are.
-:- dynamic book/1, filed/4, has_anchor/2, repair/3.
+:- dynamic book/1, has_anchor/2, has_link/2, filed/4, unfiled/3, repair/3.
 
 %!  lesson_rule(+Call, -Verdict, -Reason) is nondet.
 
@@ -28,25 +28,23 @@ lesson_rule(Call, Verdict, Reason) :-
         teaches(Cause, Standing, Verdict, Rule),
         Reason =.. [Rule, Id, Text]
     ;   Verdict = note, Reason = -(completed, repair, Command),
-        repair(Command, Book, _),
+        \+ \+ repair(_, Book, _),
         command(Call, Words),
-        subject_text(Words, Command)
+        subject_text(Words, Command),
+        once(repair(Command, Book, _))
     ).
 
 applies(Book, Call, Id, Subject) :-
-    (   member(Link, [opens, writes, fetches, logs_in, needs]), has_anchor(Link, Book)
-    ;   member(Link, [command, calls])
+    (   runs(Call, Subject), Subject = [Anchor|_], has_anchor(Book, Anchor)
+    ;   called(Call, Anchor, _, _, _), has_anchor(Book, Anchor), calls(Call, Subject)
+    ;   has_link(Book, Anchor), subject(Call, Anchor, Subject, _)
     ),
-    subject(Call, Link, Subject, Anchor),
-    has_anchor(Anchor, Book),
-    file_key(Subject, Key),
-    filed(Key, Anchor, Book, Id),
+    ( unfiled(Anchor, Book, Id) ; file_key(Subject, Key), filed(Key, Anchor, Book, Id) ),
     lesson(Id, Book, Call, Subject).
 
-file_key(_, any).
 file_key(Subject, Key) :-
-    (   is_list(Subject)
-    ->  word(Subject, Key)
+    (   Subject = [_|_]
+    ->  given_word(Subject, Key)
     ;   atomic_list_concat(Names, /, Subject),
         member(Key, Names)
     ).
@@ -88,7 +86,7 @@ policy:says(keeps_failing, ['has just failed ', Failures, ' times in a row, with
 
 open_book(Book, true) :-
     retractall(book(_)),
-    ( has_anchor(_, Book) -> assertz(book(Book)) ; true ).
+    ( ( has_anchor(Book, _) ; has_link(Book, _) ) -> assertz(book(Book)) ; true ).
 
 %!  learn(+Book, +Rows, -Done) is det.
 %   Each row is `[Id, Anchor, Body]`, and replaces that lesson. An empty Body only removes it.
@@ -100,6 +98,7 @@ forget(Book, Id) :-
     (   clause(lesson(Id, Book, _, _), _, Clause)
     ->  erase(Clause),
         retractall(filed(_, _, Book, Id)),
+        retractall(unfiled(_, Book, Id)),
         retractall(repair(_, Book, Id))
     ;   true
     ).
@@ -108,9 +107,10 @@ add(_, _, _, []) :- !.
 add(Book, Id, Anchor, Body) :-
     goals(Body, Call, Subject, Goals),
     assertz((lesson(Id, Book, Call, Subject) :- Goals)),
-    ( member([Name, _, Constant], Body), filed_under(Name, Constant, Found) -> Key = Found ; Key = any ),
-    assertz(filed(Key, Anchor, Book, Id)),
-    ( has_anchor(Anchor, Book) -> true ; assertz(has_anchor(Anchor, Book)) ),
+    findall(Key, ( member([Name, _, Constant], Body), filed_under(Name, Constant, Key) ), Keys),
+    ( last(Keys, Rarest) -> assertz(filed(Rarest, Anchor, Book, Id)) ; assertz(unfiled(Anchor, Book, Id)) ),
+    ( Body = [[Anchor|_]|_] -> Known = has_link(Book, Anchor) ; Known = has_anchor(Book, Anchor) ),
+    ( Known -> true ; assertz(Known) ),
     forall(member([unless_after, _, Command], Body), assertz(repair(Command, Book, Id))).
 
 filed_under(word, Word, Word).
