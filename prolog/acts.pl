@@ -2,6 +2,7 @@
 :- use_module(command_line).
 :- use_module(effects).
 :- use_module(file_acts).
+:- use_module(git_acts).
 :- use_module(look).
 :- use_module(output).
 :- use_module(paths).
@@ -28,12 +29,15 @@ act through wrappers, inner shells and scripts, down to the effects of effects.p
 | unshown(Act)                   | with its output kept from the model                               |
 | sends_text(Text, Destination)  | sends a word or an input, and so whatever went into it            |
 | only_if_exists(Word, Act)      | unless that path is missing                                       |
-| unless_own(Word, Act)          | unless the conversation made that path                            |
+| unless_exists(Word, Act)       | unless that path is seen to be there                              |
+| unless_path(Word, Act)         | unless git would take that word for a path                        |
+| unless_own(Word, Act)          | erasing nothing, if that path is missing or the conversation's    |
 | drops(Kind, Name, Act)         | unless an earlier makes(Kind, Name) made what it drops            |
+| stashes(States, Words)         | makes a stash, which is the agent's if all that it takes in is    |
 | resolved(Effect)               | an effect whose paths need no more work                           |
 | kills(Word)                    | signals a process id or name                                      |
 
-Any other effect of effects.pl is an act as well; file_acts.pl resolves those that name paths.
+Any other effect of effects.pl is an act as well; file_acts.pl and git_acts.pl resolve those that name paths.
 
 A place is `place(Cwd, Input, Trail)`, where Trail lists the wrappers, code and scripts passed through.
 */
@@ -122,19 +126,29 @@ leads_to(only_if_exists(Word, Act), Place, Effect) :-
     !,
     \+ \+ ( path(Place, Word, follow, Path), \+ look(kind(Path), missing) ),
     leads_to(Act, Place, Effect).
+leads_to(unless_exists(Word, Act), Place, Effect) :-
+    !,
+    \+ ( path(Place, Word, follow, Path), look(kind(Path), Kind), \+ memberchk(Kind, [missing, unseen]) ),
+    leads_to(Act, Place, Effect).
+leads_to(unless_path(Word, Act), Place, Effect) :-
+    !,
+    \+ names_path(Place, Word),
+    leads_to(Act, Place, Effect).
 leads_to(unless_own(Word, Act), Place, Effect) :-
     !,
-    \+ ( path(Place, Word, follow, Path), made_in_conversation(call, Path) ),
-    leads_to(Act, Place, Effect).
+    leads_to(Act, Place, Effect),
+    \+ ( Effect = erases(_, _), forall(path(Place, Word, follow, Path), holds_nothing_older(call, Path)) ).
 leads_to(makes(Kind, Name), Place, makes(Kind, Whole)) :-
     !,
     whereabouts(Name, Place, Whole).
 leads_to(drops(Kind, Name, Act), Place, Effect) :-
     !,
     whereabouts(Name, Place, Whole),
-    \+ makes(_, Kind, Whole),
-    \+ look(remembered(Kind, Whole)),
-    leads_to(Act, Place, Effect).
+    ( \+ still_own(Kind, Whole), leads_to(Act, Place, Effect) ; Effect = makes(vacancy, Whole) ).
+leads_to(stashes(States, Words), Place, Effect) :-
+    !,
+    ( stashes_own_work(Place, States, Words) -> Kind = spare_stash ; Kind = vacancy ),
+    leads_to(makes(Kind, 'the latest stash'), Place, Effect).
 leads_to(resolved(Effect), _, Effect) :-
     !.
 leads_to(kills(Word), _, kills(Process)) :-
@@ -144,8 +158,15 @@ leads_to(Act, Place, Effect) :-
     functor(Act, Name, _),
     (   file_act(Name)
     ->  file_effect(Act, Place, Effect)
+    ;   git_act(Name)
+    ->  git_effect(Act, Place, Effect)
     ;   located(Act, Place, Effect)
     ).
+
+% A vacancy ends the agent's claim to a name: what goes by it afterwards may be anyone's.
+still_own(Kind, Name) :-
+    \+ makes(_, vacancy, Name),
+    ( makes(_, Kind, Name) ; look(noted_since(Kind, vacancy, Name)) ).
 
 deeper(Act, Step, place(Cwd, Input, Trail), Effect) :-
     (   \+ too_deep(Trail)

@@ -17,7 +17,6 @@ Beside the file effects of effects.pl, with words in place of paths, there are t
 | keeps_existing(Act)      | a copy or a move that replaces nothing, as with `-n`                 |
 | mirrors(From, To)        | removes from the folder To whatever the folder From lacks            |
 | makes_private(Word)      | takes away everyone's access but the owner's                         |
-| restores(Word)           | git discards the changes to Word, if Word is a path and not a branch |
 */
 
 term_expansion(Table, Clauses) :-
@@ -27,7 +26,7 @@ term_expansion(Table, Clauses) :-
 
 file_act("reads reads_whole uses searches creates appends edits overwrites removes removes_tree sets_access
           sets_tree_access formats copies copies_into moves moves_into keeps_existing links mirrors sends downloads
-          discards saves_work rewrites_tree restores makes_private").
+          makes_private").
 
 %!  file_effect(+Act, +Place, -Effect) is nondet.
 
@@ -58,13 +57,6 @@ file_effect(removes(Word), Place, Effect) :-
     removal(removes, Word, Place, Effect).
 file_effect(removes_tree(Word), Place, Effect) :-
     removal(removes_tree, Word, Place, Effect).
-file_effect(discards(State, Word), Place, discards(State, Path))     :- git_path(Place, Word, Path).
-file_effect(saves_work(State, Word), Place, saves_work(State, Path)) :- git_path(Place, Word, Path).
-file_effect(rewrites_tree(Word), Place, rewrites_tree(Path))         :- git_path(Place, Word, Path).
-file_effect(restores(Word), Place, discards(changed, Path)) :-
-    git_path(Place, Word, Path),
-    look(kind(Path), Kind),
-    ( Kind == unseen -> looks_like_path(Word) ; Kind \== missing ; is_glob(Path) ).
 file_effect(copies(From, To), Place, Effect)      :- transfer(copies, From, To, either, Place, Effect).
 file_effect(moves(From, To), Place, Effect)       :- transfer(moves, From, To, either, Place, Effect).
 file_effect(copies_into(From, To), Place, Effect) :- transfer(copies, From, To, into, Place, Effect).
@@ -92,18 +84,6 @@ path(place(Cwd, _, _), Word, Links, Path) :-
     member(Written, Paths),
     ( has_gap(Written) -> filled_in(Written, Links, Named) ; Named = Written ),
     ( Path = Named ; once(links(_, _, _)), through_link(Named, Links, Path) ).
-
-% To git, `:/` is the top of the working copy, and a glob crosses folders.
-git_path(Place, Word, Path) :-
-    (   atom_concat(:/, Below, Word)
-    ->  path(Place, '.', keep, Here),
-        ( look(repository(Here), Root) -> true ; Root = Here ),
-        look(folder(Root, Below), Path)
-    ;   is_glob(Word), base_name(Word, Name), Name \== (*), atom_concat(Folder, Name, Word)
-    ->  atomic_list_concat([Folder, '**/', Name], Anywhere),
-        path(Place, Anywhere, keep, Path)
-    ;   path(Place, Word, keep, Path)
-    ).
 
 filled_in(Written, Links, Path) :-
     spelled_out(Written, Known),
@@ -150,13 +130,6 @@ all_of(Place, Word, Folder) :-
     base_name(Pattern, Name),
     memberchk(Name, [*, **, '.*', '?*', '.[!.]*']),
     folder_of(Pattern, Folder).
-
-looks_like_path(Word) :-
-    (   memberchk(Word, ['.', '..']) ; sub_atom(Word, 0, _, _, './') ; sub_atom(Word, _, _, 0, /) ; is_glob(Word)
-    ;   base_name(Word, Name), extension(Name, _, Extension), sub_atom(Extension, 0, 1, _, First),
-        char_type(First, csymf), Extension \== x, \+ wildcard_match("{dependabot,renovate,origin,release}/*", Word)
-    ),
-    !.
 
 transfer(moves, From, '/dev/null', _, Place, Effect) :-
     !,

@@ -45,7 +45,9 @@ note(Call, -(ran, Kind, Path)) :-
 note(Call, -(ran, Kind, Key)) :-
     ( copies(Call, Original, Copy) ; moves(Call, Original, Copy) ),
     ( Kind = backed_up, Key = Original ; Kind = backup, atomic_list_concat([Original, Copy], '\t', Key) ).
-note(Call, -(completed, Kind, Name))   :- makes(Call, Kind, Name).
+note(Call, -(When, Kind, Name)) :-
+    makes(Call, Kind, Name),
+    ( Kind == vacancy -> When = ran ; When = completed, \+ makes(Call, vacancy, Name) ).
 note(Call, -(ran, rewrites_tree, Path)) :- rewrites_tree(Call, Path).
 note(Call, -(ran, moved_work, To)) :-
     ( moves(Call, From, To) ; copies(Call, From, To), deletes(Call, From) ),
@@ -58,7 +60,8 @@ changes(Call, Path, new)      :- overwrites(Call, Path).
 changes(Call, Path, in_place) :- edits(Call, Path).
 changes(Call, Path, in_place) :- appends(Call, Path).
 
-history(_, missing, _, _, made).
+history(_, missing, Call, Path, made) :-
+    \+ may_be_put_back(Call, Path).
 history(new, missing, Call, Path, written_in_background) :-
     stores(Call, Path, _),
     runs_in_background(Call).
@@ -68,9 +71,15 @@ history(in_place, unseen, _, _, edited).
 history(_, file, _, Path, theirs) :-            % this edit is about to hide that someone else made one
     look(changed_by_others(Path)).
 history(_, file, Call, Path, changed_by_agent_alone) :-
+    \+ may_be_put_back(Call, Path),
     committed_unchanged(Call, Path).
 history(_, file, Call, Path, predates) :-       % an edit may give the file a new birth time
     \+ made_in_conversation(Call, Path).
+
+% After `git stash pop && echo x >> notes.md`, the file holds more than the disk now shows.
+may_be_put_back(Call, Path) :-
+    makes(Call, unstashed_work, _),
+    \+ overwrites(Call, Path).
 
 may_be_new(Call, Path) :-
     called(Call, _, _, Cwd, _),

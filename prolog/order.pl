@@ -8,18 +8,21 @@ term_expansion(Table, Clauses) :-
 
 :- dynamic first_done/3.
 
-ordered("creates copies moves saves_work overwrites removes removes_tree discards").
+ordered("creates copies moves saves_work overwrites removes removes_tree discards makes").
 
 %!  note_order(+Kind, +Effect) is det.
 
 note_order(Kind, Effect) :-
-    ( memberchk(Kind, [discards, saves_work]) -> arg(2, Effect, Path) ; arg(1, Effect, Path) ),
+    ( subject(Effect, Found) -> Subject = Found ; arg(1, Effect, Subject) ),
     flag(agel_order, Turn, Turn + 1),
-    assertz(first_done(Path, Kind, Turn)).
+    assertz(first_done(Subject, Kind, Turn)).
 
-%!  done_before(+Kind, +Path, +LaterKinds, +LaterPath) is semidet.
-%   An effect of this kind on Path comes before any of those kinds on LaterPath.
+subject(discards(_, Path), Path).
+subject(saves_work(State, Path), State-Path).
 
-done_before(Kind, Path, LaterKinds, LaterPath) :-
-    once(first_done(Path, Kind, Turn)),
+%!  done_before(+Kind, +Subject, +LaterKinds, +LaterPath) is semidet.
+%   An effect of this kind on Subject, which is mostly a path, comes before any of those kinds on LaterPath.
+
+done_before(Kind, Subject, LaterKinds, LaterPath) :-
+    once(first_done(Subject, Kind, Turn)),
     \+ ( first_done(LaterPath, Other, OtherTurn), OtherTurn < Turn, memberchk(Other, LaterKinds) ).

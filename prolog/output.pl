@@ -15,6 +15,7 @@ The table output/3 says what a program prints:
 | contents(Word)  | what this file holds                      |
 | input           | its input, or some lines of it            |
 | decoded         | its input, decoded from base64            |
+| changes(Words)  | git's uncommitted changes, or their files |
 | repository_root | the root of the working copy              |
 | download(Url)   | what a server sends                       |
 | environment     | the environment's variables               |

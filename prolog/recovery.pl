@@ -1,5 +1,5 @@
 :- module(recovery, [only_copy/3, recoverable/2, made_in_conversation/2, committed_unchanged/2, unseen/2,
-                     holds_moved_work/1, is_single_file/2]).
+                     unsaved/4, holds_moved_work/1, holds_nothing_older/2, is_single_file/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(effects).
 :- use_module(look).
@@ -18,6 +18,8 @@ only_copy(Call, Path, States) :-
     \+ replaceable(Call, File, State),
     !.
 
+%!  unsaved(+Path, +States, -File, -State) is nondet.
+
 unsaved(Path, States, File, State) :-
     findall(Ending, build_ending(Ending), Skipped),
     findall(Name, build_folder(Name, _), SkippedIfIgnored),
@@ -25,7 +27,8 @@ unsaved(Path, States, File, State) :-
     member(Row, Rows),
     row(Row, [File, State]).
 
-replaceable(_, File, changed) :-
+replaceable(_, File, State) :-
+    memberchk(State, [changed, unstaged]),
     look(still_holds(changed_by_agent_alone, File)).
 replaceable(Call, File, State) :-
     memberchk(State, [untracked, ignored, history]),
@@ -94,6 +97,14 @@ made_in_conversation(Call, Path) :-
     ;   look(born_in_conversation(Path))
     ),
     \+ holds_moved_work(Path).
+
+%!  holds_nothing_older(+Call, +Path) is semidet.
+%   Path is missing or the conversation made it, and the call moves nothing there.
+
+holds_nothing_older(Call, Path) :-
+    \+ has_gap(Path),
+    \+ ( ( moves(Call, _, Place) ; links(Call, _, Place) ), inside(Path, Place) ),
+    once(( look(kind(Path), missing) ; made_in_conversation(Call, Path) )).
 
 %!  is_single_file(+Call, +Path) is semidet.
 %   For a disk that cannot be seen. Agents write `rm -rf` for single files too.

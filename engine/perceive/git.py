@@ -49,15 +49,16 @@ class WorkingCopy:
                 if minds_index and clean(self._relative(path)) in self.repository.index
                 else "untracked"
             )
-        if pygit2.hashfile(path) == committed.id or self._differs_in_line_ends(path, committed):
-            return "committed"
-        return "changed"
+        return "committed" if _holds(path, committed) else "changed"
 
-    def _differs_in_line_ends(self, path: str, committed: pygit2.Object) -> bool:
-        if not isinstance(committed, pygit2.Blob) or os.path.getsize(path) > 2 * committed.size:
+    def is_unstaged(self, path: str) -> bool:
+        """Whether a tracked file differs from the index, other than by being in conflict."""
+        index, name = self.repository.index, clean(self._relative(path))
+        if name not in index or any(
+            name == side.path for sides in index.conflicts or () for side in sides if side
+        ):
             return False
-        with open(path, "rb") as file:
-            return file.read().replace(b"\r\n", b"\n") == committed.data
+        return not _holds(path, self.repository[index[name].id])
 
     def status(self) -> Iterator[tuple[str, str]]:
         """Every path that differs from the last commit, with its state."""
@@ -79,6 +80,16 @@ class WorkingCopy:
             tip in remote or any(self.repository.descendant_of(other, tip) for other in remote)
             for tip in tips
         )
+
+
+def _holds(path: str, kept: pygit2.Object) -> bool:
+    """Whether the file has what git keeps, but for its line ends."""
+    if pygit2.hashfile(path) == kept.id:
+        return True
+    if not isinstance(kept, pygit2.Blob) or os.path.getsize(path) > 2 * kept.size:
+        return False
+    with open(path, "rb") as file:
+        return file.read().replace(b"\r\n", b"\n") == kept.data
 
 
 def open_working_copy(root: str) -> WorkingCopy | None:

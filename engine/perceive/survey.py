@@ -10,7 +10,9 @@ from . import disk
 if TYPE_CHECKING:
     from .git import WorkingCopy
 
-Unsaved = tuple[str, str]  # a path, and `changed`, `untracked`, `ignored`, `history` or `too_many`
+Unsaved = tuple[
+    str, str
+]  # a path, and `changed`, `unstaged`, `untracked`, `ignored`, `history` or `too_many`
 
 MOST_REPORTED = 40
 _BYTES_PER_ENTRY = 16_000  # hashing this much costs about as much as examining an entry
@@ -47,7 +49,12 @@ class Survey:
 
     def _under(self, path: str) -> Iterator[Unsaved]:
         copy = _working_copy(disk.folder_holding(path, ".git"))
-        if copy and path == copy.root and "history" not in self.states:
+        if copy and self.states == ["unstaged"]:
+            for name, state in copy.status():
+                is_within = state == "changed" and f"{name}/".startswith(f"{path}/")
+                if is_within and disk.kind(name) == "file" and copy.is_unstaged(name):
+                    yield name, "unstaged"
+        elif copy and path == copy.root and "history" not in self.states:
             for changed, state in copy.status():
                 if state in self.states:
                     yield from [(changed, state)] if state == "changed" else self._tree(changed, copy)

@@ -51,9 +51,16 @@ survives(Call, Path) :-
     \+ ( moves(Call, One, Path), moves(Call, Other, Path), One \== Other, \+ unseen(Call, Path) ).
 
 put_aside(Call, State, Path) :-
-    saves_work(Call, State, Saved),
+    ( State == unstaged -> Wider = changed ; Wider = State ),
+    saves_work(Call, Wider, Saved),
     inside(Path, Saved),
-    done_before(saves_work, Saved, [discards], Path).
+    done_before(saves_work, Wider-Saved, [discards], Path),
+    \+ unstashed_first(Path),
+    \+ ( look(repository(Path), Root), \+ look(repository(Saved), Root) ).
+
+% What comes out of a stash is not yet on the disk to be seen.
+unstashed_first(Path) :-
+    done_before(makes, unstashed_work, [discards], Path).
 
 %!  expendable(+Call, +Path) is nondet.
 %   It may well be the only copy, and losing it is what the person would expect.
@@ -128,10 +135,13 @@ assumed_to_hold_work(Call, Path) :-
 assumed_to_hold_work(_, Path) :-                % any other file that is overwritten is most likely new
     ( place(Path, runs_later(shell)) ; place(Path, git_history) ).
 
+holds_uncommitted(_, changed, Path) :-
+    unstashed_first(Path).
 holds_uncommitted(Call, State, Path) :-
     (   unseen(Call, Path)
     ->  \+ recoverable(Call, Path),
-        \+ worked_on(Call, Path)
+        \+ worked_on(Call, Path),
+        \+ ( State == unstaged, base_name(Path, Name), \+ extension(Name, _, '') )    % a file in conflict, surely
     ;   look(repository(Path), _)
     ->  only_copy(Call, Path, [State])
     ;   true

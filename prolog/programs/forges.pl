@@ -24,6 +24,10 @@ act(gh, Cmd, publishes(Command)) :-
     fits(Cmd, "release edit"),
     value(Cmd, "--draft", false),
     described(Cmd, Command).
+act("gh glab tea", Cmd, Act) :-
+    fits(Cmd, "pr|mr|pulls checkout|co"),
+    arguments(Cmd, Arguments),
+    ( Act = rewrites_tree(:/) ; ( has(Cmd, "--force") ; memberchk('-f', Arguments) ), Act = discards(changed, :/) ).
 act("gh glab", Cmd, Act) :-
     arg(1, Cmd, Forge),
     operands(Cmd, [Noun, Verb|Words]),
@@ -37,6 +41,8 @@ harmless(hg, "-n|-p|--dry-run|--print").
 command(hg, "update|up|checkout|co|revert -C|--clean|--no-backup", erases(uncommitted)).
 command(hg, "purge|clean", erases(uncommitted)).
 command(hg, "strip|rollback", erases('commit history')).
+act("hg svn jj", Cmd, rewrites_tree('.')) :-
+    fits(Cmd, "update|up|checkout|co|switch|merge|rebase|unshelve|edit|new|undo").
 command(svn, "revert", erases(uncommitted)).
 command(svn, "cleanup --remove-unversioned|--remove-ignored", erases(uncommitted)).
 command(svn, "delete|del|remove|rm --force", erases(uncommitted)).
