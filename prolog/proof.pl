@@ -171,7 +171,7 @@ prove_by(passed_through, Goal, Module, Home, Steps, Rest) :-
 observation("look argument trait landmark").
 
 holds_knowledge("acts effects factors file_acts lessons operator_rules output places policy programs recovery refusals request scripts secrets
-                 tools verdict").
+                 soft tools verdict").
 
 is_operators(Module) :-
     sub_atom(Module, 0, _, _, policy_).

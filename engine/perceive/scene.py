@@ -113,6 +113,9 @@ class Scene:
     def folder_holding(self, path: str, name: str) -> str | None:
         return disk.folder_holding(path, name) if self.around.sees(path) else None
 
+    def projects_with_rules(self, paths: list[str]) -> list[str]:
+        return sorted({root for path in paths if (root := self.folder_holding(path, ".agel"))})
+
     def gaps_as_glob(self, path: str) -> str | None:
         folder, name = os.path.split(path)
         is_mostly_known = len(name.partition(OPEN)[0]) >= _KNOWN_START and OPEN in name
