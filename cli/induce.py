@@ -2,19 +2,24 @@
 
 import argparse
 import json
+import os
 import sys
+import threading
 import time
+from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from agel.engine.errors import AgelError
 
 if TYPE_CHECKING:
     from agel.ilp import Clause, Literal, Result
 
+FAULT = 1
 INCOMPLETE = 3
 INTERRUPTED = 130
 SECONDS_BETWEEN_LINES = 2
+GRACE = 1  # seconds past the timeout for the search to end by itself
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,8 +52,8 @@ def _seconds(text: str) -> float:
 class Narrator:
     """Progress, as lines on standard error."""
 
-    def __init__(self, best: "Result") -> None:
-        self.best = best
+    def __init__(self) -> None:
+        self.best: Result | None = None
         self._start = self._last = time.monotonic()
         self._length = 0
 
@@ -70,24 +75,59 @@ class Narrator:
 
 
 def run(options: argparse.Namespace) -> int:
+    narrator = Narrator()
+    search = _start(options, narrator)
     try:
-        from agel.ilp import Result, TaskError
+        return _report(search.result(min(options.timeout + GRACE, threading.TIMEOUT_MAX)), options, narrator)
+    except TimeoutError:
+        if narrator.best:
+            _leave(_report(narrator.best, options, narrator))
+        print("agel: out of time before any program; bk.pl or bias.pl may not end", file=sys.stderr)
+        _leave(FAULT)
+    except KeyboardInterrupt:
+        if narrator.best:
+            _report(narrator.best, options, narrator)
+        _leave(INTERRUPTED)
+
+
+def _start(options: argparse.Namespace, narrator: Narrator) -> "Future[Result]":
+    """In a thread, since neither a clock nor Ctrl-C gets through to every step of Prolog or clingo."""
+    try:
+        from agel.ilp import TaskError
         from agel.ilp.task import induce_from_folder
     except ImportError as error:
         raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
-    narrator = Narrator(Result([], optimal=False, false_negatives=0, false_positives=0))
+    outcome: Future[Result] = Future()
+
+    def search() -> None:
+        try:
+            outcome.set_result(
+                induce_from_folder(
+                    options.folder, noisy=options.noisy, seconds=options.timeout, progress=narrator
+                )
+            )
+        except Exception as error:
+            outcome.set_exception(AgelError(str(error)) if isinstance(error, TaskError | OSError) else error)
+
+    threading.Thread(target=search).start()
+    return outcome
+
+
+def _leave(code: int) -> NoReturn:
+    """Exit without waiting for the search."""
     try:
-        result = induce_from_folder(
-            options.folder, noisy=options.noisy, seconds=options.timeout, progress=narrator
-        )
-    except (TaskError, OSError) as error:
-        raise AgelError(str(error)) from None
-    except KeyboardInterrupt:
-        if narrator.best.program:
-            _print(narrator.best, options)
-        return INTERRUPTED
-    found = _score(result) if result.program else "no program found"
-    narrator.say(f"{found}; {'proved' if result.optimal else 'not proved'} optimal")
+        sys.stdout.flush()
+    finally:
+        os._exit(code)
+
+
+def _report(result: "Result", options: argparse.Namespace, narrator: Narrator) -> int:
+    if result.program:
+        narrator.say(f"{_score(result)}; {'proved' if result.optimal else 'not proved'} optimal")
+    else:
+        narrator.say("no program within the bias fits" if result.optimal else "no program found")
+    if result.optimal and result.false_negatives and not options.noisy:
+        narrator.say("to cover every positive, widen the bias; if labels may be wrong, try --noisy")
     _print(result, options)
     return 0 if result.program and (options.noisy or not result.false_negatives) else INCOMPLETE
 

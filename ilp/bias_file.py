@@ -12,6 +12,8 @@ from .language import ANY_TYPE, Bias, Mode, TaskError
 
 UNSUPPORTED = {"enable_recursion": "recursion", "enable_pi": "predicate invention"}
 LIMITS = ("max_vars", "max_body", "max_clauses")
+UNDERSTOOD = {"head_pred", "body_pred", "type", "direction", "non_datalog", "bad_body", *LIMITS}
+STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|%\*.*?\*%|%[^\n]*', re.DOTALL)
 
 
 def read_bias(file: Path, warn: Callable[[str], None]) -> Bias:
@@ -19,6 +21,7 @@ def read_bias(file: Path, warn: Callable[[str], None]) -> Bias:
         text = file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise TaskError(f"{file} is not UTF-8 text; save it as UTF-8") from None
+    text = STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     declared = _Declarations(file, text, warn)
     for switch, feature in UNSUPPORTED.items():
         if declared.facts(switch, 0):
@@ -34,8 +37,11 @@ def read_bias(file: Path, warn: Callable[[str], None]) -> Bias:
             f"recursion is not supported; remove {head.name} from the body", f"body_pred({head.name},"
         )
     limits = {name: declared.number(value, name) for name in LIMITS for (value,) in declared.facts(name, 1)}
+    for name in declared.unused():
+        warn(str(declared.fault(f"{name} is not a known directive, and is ignored", name)))
+    rules = text if re.search(r":-|\bbad_body\b", text) else ""
     try:
-        return Bias(head, body, **limits, rules=text if ":-" in text else "")
+        return Bias(head, body, **limits, rules=rules, datalog=not declared.facts("non_datalog", 0))
     except TaskError as error:
         raise TaskError(f"{file}: {error}") from None
 
@@ -43,6 +49,8 @@ def read_bias(file: Path, warn: Callable[[str], None]) -> Bias:
 class _Declarations:
     def __init__(self, file: Path, text: str, warn: Callable[[str], None]) -> None:
         self._file, self._text = file, text
+        if foreign := re.search(r"[^\s!-~]|[^\0-~]", text):  # clingo would quote half of it, and abort
+            raise self.fault(f"expected ASCII outside comments, found {foreign[0]!r}", foreign[0])
         messages: list[tuple[clingo.MessageCode, str]] = []
         self._control = clingo.Control(logger=lambda code, message: messages.append((code, message)))
         try:
@@ -62,9 +70,16 @@ class _Declarations:
         )
 
     def fault(self, message: str, near: str) -> TaskError:
-        lines = ("".join(line.partition("%")[0].split()) for line in self._text.splitlines())
+        lines = self._text.replace(" ", "").split("\n")
         where = next((f":{number}" for number, line in enumerate(lines, 1) if near in line), "")
         return TaskError(f"{self._file}{where}: {message}")
+
+    def unused(self) -> list[str]:
+        """What is declared, but means nothing to the learner or to the file's own rules."""
+        in_rules = re.findall(r":-(?:\.\.|[^.])*", self._text)
+        read = UNDERSTOOD.union(re.findall(r"\w+", " ".join(in_rules)))
+        declared = {atom.symbol.name for atom in self._control.symbolic_atoms if atom.is_fact}
+        return sorted(declared - read)
 
     def facts(self, name: str, arity: int) -> list[Sequence[Symbol]]:
         atoms = self._control.symbolic_atoms.by_signature(name, arity)

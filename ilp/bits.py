@@ -16,6 +16,14 @@ def pack(numbers: Iterable[int]) -> int:
     return union([1 << number for number in numbers])
 
 
+def pack_many(numbers: Iterable[int], limit: int) -> int:
+    """As `pack`, but quicker for many numbers, all below `limit`."""
+    digits = bytearray(b"0" * (limit + 1))
+    for number in numbers:
+        digits[number] = 49  # the digit 1
+    return int(digits[::-1], 2)
+
+
 def members(bits: int) -> list[int]:
     return list(compress(count(), bin(bits)[:1:-1].encode().translate(_DIGIT_VALUES)))
 

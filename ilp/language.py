@@ -30,6 +30,7 @@ class Bias:
     max_body: int = 10
     max_clauses: int | None = None
     rules: str = ""  # ASP that constrains a clause, in the words of vocabulary.lp
+    datalog: bool = True  # the body must have every variable of the head
 
     def __post_init__(self) -> None:
         name, arity = self.head.name, len(self.head.types)

@@ -23,6 +23,7 @@ class Pieces:
         self._open: dict[Body, int] = {}  # those with specialisations that may be of use
         self._failed: list[Body] = []
         self._ruled_out: set[Body] = set()
+        self._has_raised = False
         self._distinct: dict[tuple[int, int, int], Piece] = {}
 
     def test(self, body: Body) -> Piece | None:
@@ -34,6 +35,8 @@ class Pieces:
         if self._standings.hopeless(bound, len(body) + 1):
             self._fail(body, bound)
             return None
+        if self._has_raised:  # the clause will be run on every example, and must raise on none
+            bound = self._bound(())
         try:
             covered = self._tester.covered(body, bound & self._tester.positives)
             if self._standings.hopeless(covered, len(body) + 1):
@@ -45,6 +48,7 @@ class Pieces:
             self._fail(body, 0)
             return None
         except Raised as error:  # one more literal may guard the call, so this prunes nothing
+            self._has_raised = True
             self._on_trouble(body, f"raises {error}")
             return None
         if self._is_redundant(body, covered, [n for n in body if shorter[n] == covered]):

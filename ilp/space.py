@@ -147,8 +147,8 @@ class Space:
         return order
 
     def as_clause(self, body: Body) -> list[int] | None:
-        """The body in running order, if it has every variable of the head and obeys the directions."""
-        if self.head & ~self.variables(body):
+        """The body in running order, if it has the variables that the head needs and obeys the directions."""
+        if self.bias.datalog and self.head & ~self.variables(body):
             return None
         inputs = self.bias.head.inputs
         return self.ordered(body, self.head if inputs is None else bits.pack(inputs))

@@ -13,27 +13,25 @@ as `[fault, Message]`, with the file and line in the message.
     loading/0,
     load_fault/1.
 
-%!  read_task(+Background, +Examples, +Head, +Relations, +Seconds, -Answer) is det.
+%!  read_task(+Background, +Examples, +Head, +Relations, -Answer) is det.
 %
 %   Set the tester's task. Head and each relation are `[Name, Arity]`. Answer is a fault, or
 %   `[ok, Kind, Positives, Negatives, Undefined]`: whether the background is `facts` or a `program`, two counts, and
 %   the relations that it lacks.
 
-read_task(Background, Examples, [Name, Arity], Relations, Seconds, Answer) :-
+read_task(Background, Examples, [Name, Arity], Relations, Answer) :-
     flag(ilp_background, Count, Count + 1),
     atom_concat(ilp_background_, Count, Module),
     set_module(Module:base(system)),
-    catch(( aside(call_with_time_limit(Seconds, load_background(Background, Module, Kind))),
+    catch(( aside(load_background(Background, Module, Kind)),
             read_examples(Examples, Module, Name/Arity, Positives, Negatives),
             define_relations(Relations, 0, Module, Undefined),
             Answer = [ok, Kind, Positives, Negatives, Undefined] ),
           Error,
-          ( explained(Error, Background, Message), Answer = [fault, Message] )).
+          ( explained(Error, Message), Answer = [fault, Message] )).
 
-explained(fault(Message), _, Message) :- !.
-explained(time_limit_exceeded, File, Message) :- !,
-    format(string(Message), '~w did not load in the time allowed', [File]).
-explained(Error, _, Message) :-
+explained(fault(Message), Message) :- !.
+explained(Error, Message) :-
     message_text(Error, Message).
 
 message_text(Term, Message) :-
@@ -69,6 +67,9 @@ load_background(File, Module, facts) :-
     catch(assert_all(Facts, Module), error(_, _), fail),
     !.
 load_background(File, Module, program) :-
+    forall(ilp_tester:element([halt, halt(_)], Halt),
+           ( redefine_system_predicate(Module:Halt),
+             assertz(Module:(Halt :- throw(error(permission_error(call, procedure, halt), _)))) )),
     setup_call_cleanup(assertz(loading),
                        load_files(Module:File, [encoding(utf8), register(false)]),
                        retractall(loading)),
@@ -116,6 +117,8 @@ user:message_hook(Term, Kind, _) :-
 
 noted(warning, discontiguous(_, _, _)).
 noted(warning, singletons(_, _)).
+noted(warning, _) :-
+    load_fault(_).
 noted(error, Term) :-
     message_text(Term, Text),
     (   Term \= error(syntax_error(_), _),

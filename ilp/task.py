@@ -29,7 +29,10 @@ class _WaryTester(Tester):
 
 
 def induce_from_folder(folder: Path, *, noisy: bool, seconds: float, progress: Progress) -> Result:
-    """The background is a program, and is run. It stays loaded, in a module of its own."""
+    """The background is a program, and is run. It stays loaded, in a module of its own.
+
+    Nothing interrupts loading it or grounding the bias, so a caller that must be on time uses a thread.
+    """
     deadline = Deadline(seconds)
     background, bias, examples = files = [folder / name for name in ("bk.pl", "bias.pl", "exs.pl")]
     if missing := [file.name for file in files if not file.is_file()]:
@@ -40,7 +43,7 @@ def induce_from_folder(folder: Path, *, noisy: bool, seconds: float, progress: P
     with embedded.engine():
         try:
             end, *answer = embedded.call(
-                "ilp_task", "read_task", str(background), str(examples), head, relations, min(seconds, 1e6)
+                "ilp_task", "read_task", str(background), str(examples), head, relations
             )
             if end != "ok":
                 raise TaskError(answer[0])

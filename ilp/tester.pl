@@ -43,6 +43,18 @@ numbered([_|Items], Here, Number, Item) :-
     Next is Here + 1,
     numbered(Items, Next, Number, Item).
 
+%!  alike(+Positions, -Groups) is det.
+%
+%   Groups are lists of the examples whose arguments are the same at Positions.
+
+alike(Positions, Groups) :-
+    findall(Group, bagof(Number, projected(Positions, Number, _Projection), Group), Groups).
+
+projected(Positions, Number, Projection) :-
+    example(Number, Arguments),
+    Table =.. [arguments|Arguments],
+    variables(Positions, Table, Projection).
+
 forget(true) :-
     retractall(example(_, _)),
     retractall(relation(_, _, _)),

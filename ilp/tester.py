@@ -30,14 +30,20 @@ class Tester:
 
     def __init__(self, space: Space, positives: int, negatives: int) -> None:
         self.space = space
+        self._count = positives + negatives
         self.positives = (1 << positives) - 1
         self.negatives = (1 << negatives) - 1 << positives
         self._literals = [[relation, *variables] for relation, variables in space.atoms]
-        self._listed = lru_cache(maxsize=256)(bits.members)  # related bodies run on the same examples
+        self._groups: dict[int, dict[int, int]] = {}
+        self._samples = lru_cache(maxsize=256)(self._one_of_each)  # related bodies run on the same examples
         self._ordered = lru_cache(maxsize=16)(space.ordered)
 
     def covered(self, piece: Body, among: int) -> int:
-        return bits.pack(self._ask("covered", piece, among))
+        found = self._ask("covered", piece, among)
+        groups = self._alike(self.space.variables(piece) & self.space.head)
+        if groups:
+            return among & bits.union([groups[example] for example in found])
+        return bits.pack_many(found, self._count)
 
     def implies(self, body: Body, literal: int, among: int) -> bool:
         """Whether the literal holds in every proof of the body."""
@@ -63,13 +69,28 @@ class Tester:
         order = self._ordered(body, self.space.head)
         if order is None:
             raise Raised("an input is unbound")
-        examples = self._listed(among)
+        examples = self._samples(among, self.space.variables(body) & self.space.head)
         limit = INFERENCES + INFERENCES_PER_EXAMPLE * len(examples)
         literals = [self._literals[n] for n in order]
         end, value = self.run(question, self.space.arity, len(self.space.types), literals, examples, limit)
         if end == "ok":
             return value
         raise Endless if end == "endless" else Raised(value)
+
+    def _alike(self, arguments: int) -> dict[int, int]:
+        """Sets of examples that agree in these arguments, by their first: a body need only run on that one.
+
+        There are none if that would save little.
+        """
+        if arguments not in self._groups:
+            groups = embedded.call("ilp_tester", "alike", bits.members(arguments))
+            worthwhile = 2 * len(groups) <= self._count
+            self._groups[arguments] = {group[0]: bits.pack(group) for group in groups if worthwhile}
+        return self._groups[arguments]
+
+    def _one_of_each(self, among: int, arguments: int) -> list[int]:
+        groups = self._alike(arguments)
+        return [first for first, group in groups.items() if group & among] if groups else bits.members(among)
 
     def run(self, *arguments: Any) -> Any:
         return embedded.call("ilp_tester", "answer", *arguments)

@@ -36,3 +36,6 @@ body_var(0, V) :- in_clause(L), mentions(L, V).
 clause_var(0, V) :- head_var(0, V).
 clause_var(0, V) :- body_var(0, V).
 var_type(0, V, T) :- clause_var(0, V), spelled_type(V, T).
+
+% A bias may also ban single literals.
+:- body_literal(0, P, _, Vars), bad_body(P, Vars).
