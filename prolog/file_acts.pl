@@ -1,6 +1,7 @@
 :- module(file_acts, [file_act/1, file_effect/3, path/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(effects).
+:- use_module(found).
 :- use_module(look).
 :- use_module(output).
 :- use_module(paths).
@@ -16,6 +17,7 @@ Beside the file effects of effects.pl, with words in place of paths, there are t
 | copies_into(From, To)    | into To, which must be a folder; likewise moves_into/2               |
 | keeps_existing(Act)      | a copy or a move that replaces nothing, as with `-n`                 |
 | mirrors(From, To)        | removes from the folder To whatever the folder From lacks            |
+| removes_found(How, Search) | `removes` or `removes_tree`, on what find's search comes to        |
 | makes_private(Word)      | takes away everyone's access but the owner's                         |
 */
 
@@ -26,7 +28,7 @@ term_expansion(Table, Clauses) :-
 
 file_act("reads reads_whole uses searches creates appends edits overwrites removes removes_tree sets_access
           sets_tree_access formats copies copies_into moves moves_into keeps_existing links mirrors sends downloads
-          makes_private").
+          removes_found makes_private").
 
 %!  file_effect(+Act, +Place, -Effect) is nondet.
 
@@ -57,6 +59,13 @@ file_effect(removes(Word), Place, Effect) :-
     removal(removes, Word, Place, Effect).
 file_effect(removes_tree(Word), Place, Effect) :-
     removal(removes_tree, Word, Place, Effect).
+file_effect(removes_found(Name, Search), Place, Effect) :-
+    \+ holds_nothing(Search),
+    arg(1, Place, Cwd),
+    (   narrows(Search), found_on_disk(Cwd, Search, Paths)
+    ->  member(Path, Paths), Effect =.. [Name, Path]
+    ;   found_word(Search, Word), removal(Name, Word, Place, Effect)
+    ).
 file_effect(copies(From, To), Place, Effect)      :- transfer(copies, From, To, either, Place, Effect).
 file_effect(moves(From, To), Place, Effect)       :- transfer(moves, From, To, either, Place, Effect).
 file_effect(copies_into(From, To), Place, Effect) :- transfer(copies, From, To, into, Place, Effect).
@@ -106,6 +115,13 @@ through_link(Named, Links, Path) :-
 stream('').
 stream("- /dev/null /dev/zero /dev/stdin /dev/stdout /dev/stderr /dev/tty /dev/random /dev/urandom").
 
+removal(Name, Word, place(_, Input, Trail), Effect) :-       % find ... | xargs rm
+    findall(Cwd-Search, printed_by(Word, Word, found(Cwd, Search)), Searches),
+    Searches \== [],
+    forall(member(_-Search, Searches), ( narrows(Search) ; holds_nothing(Search) )),
+    !,
+    member(Cwd-Search, Searches),
+    file_effect(removes_found(Name, Search), place(Cwd, Input, Trail), Effect).
 removal(Name, Word, Place, Effect) :-
     path(Place, Word, keep, Path),
     (   has_gap(Path),

@@ -1,6 +1,7 @@
 :- module(output, [spelled_out/2, comes_from/2, printed_by/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(command_line).
+:- use_module(found).
 :- use_module(look).
 :- use_module(paths).
 :- use_module(programs).
@@ -12,6 +13,7 @@ The table output/3 says what a program prints:
 
 | text(Text)      | exactly this                              |
 | names(Word)     | the names of these paths; Word may glob   |
+| found(Search)   | the names that find's search comes to     |
 | contents(Word)  | what this file holds                      |
 | input           | its input, or some lines of it            |
 | decoded         | its input, decoded from base64            |
@@ -64,6 +66,8 @@ settled(repository_root, _, Cwd, text(Root)) :-
 settled(names(Word), _, Cwd, names(Path)) :-
     !,
     look(folder(Cwd, Word), Path).
+settled(found(Search), _, Cwd, found(Cwd, Search)) :-
+    !.
 settled(contents(Word), _, Cwd, contents(Path)) :-
     !,
     look(folder(Cwd, Word), Path).
@@ -74,7 +78,7 @@ settled(Output, _, _, Output).
 
 spelled_out(Word, Known) :-
     (   \+ split_string(Word, "⟦", "", [_, _, _, _, _|_]),       % each gap multiplies the spellings
-        printed_by(Word, Gap, First), filling(First, _)
+        printed_by(Word, Gap, First), fills(First)
     ->  printed_by(Gap, _, Output),
         filling(Output, Filling),
         atomic_list_concat(Around, Gap, Word),
@@ -83,7 +87,16 @@ spelled_out(Word, Known) :-
     ;   Known = Word
     ).
 
+fills(names(_)).
+fills(found(_, _)).
+fills(text(_)).
+
 filling(names(Path), Path).
+filling(found(Cwd, Search), Path) :-
+    found_word(Search, Found),
+    Search = search(_, Conditions, _, _),
+    ( \+ is_glob(Found), \+ memberchk(yes(type(_)), Conditions), Word = Found ; found_below(Found, Word) ),
+    look(folder(Cwd, Word), Path).
 filling(text(Text), Line) :-
     split_string(Text, "\n", "\n", Lines),
     member(String, Lines),

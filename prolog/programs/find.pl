@@ -1,105 +1,44 @@
 % Programs that find files, and those that run a command for each.
 
+:- use_module('../find_expression').
+:- use_module('../found').
+
 alias(gfind, find).
 bsd_too(find).
 
 act(find, Cmd, Act) :-
-    find_parts(Cmd, Roots, Expression),
-    find_action(Expression, Tests, Action),
-    found(Roots, Tests, Word),
-    on_found(Action, Tests, Word, Act).
+    arguments(Cmd, Arguments),
+    find_action(Arguments, Action),
+    find_search(Arguments, Action, Search),
+    on_found(Action, Search, Act).
 act(find, Cmd, overwrites(Word)) :-
     arguments(Cmd, Arguments),
     append(_, [Option, Word|_], Arguments),
     memberchk(Option, ['-fprint', '-fprint0', '-fprintf', '-fls']).
 
-output(find, Cmd, names(Word)) :-
-    find_parts(Cmd, Roots, Expression),
-    found(Roots, Expression, Found),
-    ( \+ memberchk('-type', Expression), Word = Found ; each_below(Found, Word) ).
-
-each_below(Found, Word) :-
-    ( is_glob(Found) -> Word = Found ; atom_concat(Found, '/**/*?', Word) ).
-
-find_parts(Cmd, Roots, Expression) :-
+output(find, Cmd, found(Search)) :-
     arguments(Cmd, Arguments),
-    leading_words(Arguments, Given, Expression),
-    ( Given == [] -> Roots = ['.'] ; Roots = Given ).
+    find_search(Arguments, print, Search).
 
-leading_words([Word|Words], Roots, Expression) :-
-    memberchk(Word, ['-H', '-L', '-P', '-E', '-x', --]),
-    !,
-    leading_words(Words, Roots, Expression).
-leading_words([Word|Words], [Word|Roots], Expression) :-
-    \+ sub_atom(Word, 0, 1, _, -),
-    \+ memberchk(Word, ['(', !]),
-    !,
-    leading_words(Words, Roots, Expression).
-leading_words(Expression, [], Expression).
-
-% An action sees only the tests before it: `find . -delete -name x` deletes everything.
-find_action(Expression, Tests, Action) :-
-    append(Tests, [Option|Rest], Expression),
-    (   Option == '-delete'
-    ->  \+ ( last(Tests, Test), name_test(Test) ),
-        Action = delete
-    ;   memberchk(Option, ['-exec', '-execdir', '-ok', '-okdir']),
-        once(( append(Words, [End|_], Rest), memberchk(End, [;, +]) ; Words = Rest )),
-        Action = run(Words)
-    ).
-
-on_found(delete, Tests, Word, removes_tree(Word)) :-
-    \+ memberchk('-empty', Tests),
-    \+ ( append(_, ['-type', Type|_], Tests), memberchk(Type, [l, d]) ).
-on_found(run(Template), Tests, Word, starts(Words)) :-
-    \+ memberchk('-empty', Tests),
-    (   Template = [Name|Arguments], \+ is_glob(Word), wholesale(Name, Option)
-    ->  filled([Name, Option|Arguments], '{}', Word, Words)
-    ;   each_below(Word, Each), filled(Template, '{}', Each, Words)
+on_found(delete, search(Root, Conditions, Settings, Expression), removes_found(removes_tree, Search)) :-
+    \+ memberchk(yes(type(d)), Conditions),     % only an empty folder goes
+    Search = search(Root, [no(type(d))|Conditions], Settings, Expression).
+on_found(run([Name|Arguments]), Search, Act) :-
+    found_word(Search, Word),
+    (   base_name(Name, rm), parse_command(rm, Arguments, '', Removal), operands(Removal, ['{}'])
+    ->  ( ( has(Removal, "-r -R --recursive") ; \+ is_glob(Word) ) -> Manner = removes_tree ; Manner = removes ),
+        ( Act = removes_found(Manner, Search) ; filled([rm|Arguments], '{}', Word, Words), Act = resolved(runs(Words)) )
+    ;   Search = search(_, Conditions, _, _), memberchk(yes(empty), Conditions)
+    ->  filled([Name|Arguments], '{}', '', Words), Act = starts(Words)
+    ;   \+ is_glob(Word), wholesale(Name, Option)
+    ->  filled([Name, Option|Arguments], '{}', Word, Words), Act = starts(Words)
+    ;   found_below(Word, Each), filled([Name|Arguments], '{}', Each, Words), Act = starts(Words)
     ).
 
 % Done to all that is under a folder, these amount to their recursive forms.
 wholesale(rm, '-r').
 wholesale(chmod, '-R').
 wholesale(chown, '-R').
-
-% What find would name, as a glob. Tests other than names only narrow it, so they are passed over.
-found(Roots, Tests, Word) :-
-    member(Root, Roots),
-    branch(Tests, Branch),
-    ( append(_, ['-maxdepth', '1'|_], Tests) -> Between = / ; Between = '/**/' ),
-    (   required_name(Branch, Name)
-    ->  atomic_list_concat([Root, Between, Name], Word)
-    ;   member(Test, Branch), narrowing_test(Test), \+ append(_, [Test, *|_], Branch)
-    ->  atomic_list_concat([Root, Between, '*?'], Word)
-    ;   Between == (/)
-    ->  atom_concat(Root, '/*', Word)
-    ;   Word = Root
-    ).
-
-branch(Tests, Branch) :-
-    (   append(First, [Or|Rest], Tests), memberchk(Or, ['-o', '-or'])
-    ->  ( \+ memberchk('-prune', First), Branch = First ; branch(Rest, Branch) )
-    ;   Branch = Tests
-    ).
-
-required_name(Tests, Name) :-
-    append(Before, [Test, Pattern|_], Tests),
-    name_test(Test),
-    \+ ( last(Before, Not), memberchk(Not, [!, '-not']) ),
-    (   memberchk(Test, ['-name', '-iname'])
-    ->  Pattern \== (*), Name = Pattern
-    ;   atom_concat('*/', Name, Pattern)
-    ),
-    !.
-
-name_test("-name -iname -path -ipath -wholename").
-
-narrowing_test(Word) :-
-    sub_atom(Word, 0, 1, _, -),
-    \+ names_everything(Word).
-
-names_everything("-type -print -print0 -ls -depth -mindepth -maxdepth -xdev -mount -follow -a -and -true -exec -delete").
 
 filled([], _, _, []).
 filled([Template|Templates], Marker, Item, [Word|Words]) :-
