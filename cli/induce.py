@@ -76,8 +76,8 @@ class Narrator:
 
 def run(options: argparse.Namespace) -> int:
     narrator = Narrator()
-    search = _start(options, narrator)
     try:
+        search = _start(options, narrator)
         return _report(search.result(min(options.timeout + GRACE, threading.TIMEOUT_MAX)), options, narrator)
     except TimeoutError:
         if narrator.best:

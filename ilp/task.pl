@@ -67,9 +67,9 @@ load_background(File, Module, facts) :-
     catch(assert_all(Facts, Module), error(_, _), fail),
     !.
 load_background(File, Module, program) :-
-    forall(ilp_tester:element([halt, halt(_)], Halt),
+    forall(ilp_tester:element([halt, halt(_), abort], Halt),
            ( redefine_system_predicate(Module:Halt),
-             assertz(Module:(Halt :- throw(error(permission_error(call, procedure, halt), _)))) )),
+             assertz(Module:(Halt :- throw(error(permission_error(call, procedure, Halt), _)))) )),
     setup_call_cleanup(assertz(loading),
                        load_files(Module:File, [encoding(utf8), register(false)]),
                        retractall(loading)),

@@ -12,7 +12,7 @@ from .solver import Deadline
 from .space import Space
 from .tester import Tester
 
-SECONDS_PER_TEST = 10  # for a background that waits, which no count of inferences would stop
+SECONDS_PER_TEST = 10  # for a loop of slow steps, which a count of inferences would stop too late
 
 embedded.load(Path(__file__).with_name("task.pl"))
 

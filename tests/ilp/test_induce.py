@@ -182,6 +182,7 @@ def test_a_fault_is_named_in_one_line(induce, files, message):
         ("X > a", "raises type_error"),
         ("throw(X)", "raises 1"),
         ("halt(X)", "halt"),
+        ("X > 0, abort", "abort"),
     ],
 )
 def test_a_body_that_loops_or_throws_is_skipped(induce, body, warning):
