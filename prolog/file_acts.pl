@@ -6,6 +6,7 @@
 :- use_module(output).
 :- use_module(paths).
 :- use_module(places).
+:- use_module(secrets).
 :- use_module(tables).
 
 /** <module> Acts on words, as effects on the paths that the words name
@@ -15,9 +16,13 @@ Beside the file effects of effects.pl, with words in place of paths, there are t
 | searches(Word, Lines)    | shows matching lines from a file or a tree                           |
 | copies(From, To)         | into To if that is a folder, else onto it; likewise moves/2          |
 | copies_into(From, To)    | into To, which must be a folder; likewise moves_into/2               |
-| keeps_existing(Act)      | a copy or a move that replaces nothing, as with `-n`                 |
+| keeps_existing(Act)      | a copy, a move or a link that replaces nothing, as with `-n`         |
+| links_at(Target, To)     | makes a link, as copies/2 would a copy; likewise links_into/2        |
+| links_over(Target, To)   | does not follow a link at To, as with `ln -n`                        |
+| writes_back(Word)        | edits a file that the call has read, and overwrites any other        |
+| reads_names(Word)        | shows what comes before the `=` on each line                         |
 | mirrors(From, To)        | removes from the folder To whatever the folder From lacks            |
-| removes_found(How, Search) | `removes` or `removes_tree`, on what find's search comes to        |
+| removes_found(Act, Find) | `removes` or `removes_tree`, on what one of find's searches comes to |
 | makes_private(Word)      | takes away everyone's access but the owner's                         |
 */
 
@@ -28,7 +33,7 @@ term_expansion(Table, Clauses) :-
 
 file_act("reads reads_whole uses searches creates appends edits overwrites removes removes_tree sets_access
           sets_tree_access formats copies copies_into moves moves_into keeps_existing links mirrors sends downloads
-          removes_found makes_private").
+          links_at links_into links_over writes_back reads_names removes_found makes_private").
 
 %!  file_effect(+Act, +Place, -Effect) is nondet.
 
@@ -72,10 +77,19 @@ file_effect(copies_into(From, To), Place, Effect) :- transfer(copies, From, To, 
 file_effect(moves_into(From, To), Place, Effect)  :- transfer(moves, From, To, into, Place, Effect).
 file_effect(keeps_existing(Act), Place, Effect) :-
     file_effect(Act, Place, Replacing),
-    ( Replacing = overwrites(Path) -> Effect = creates(Path) ; Effect = Replacing ).
+    ( memberchk(Replacing, [overwrites(Path), removes(Path)]) -> Effect = creates(Path) ; Effect = Replacing ).
 file_effect(links(Target, Link), Place, links(TargetPath, LinkPath)) :-
     path(Place, Link, keep, LinkPath),
     path(Place, Target, follow, TargetPath).
+file_effect(links_at(Target, To), Place, Effect)   :- linking(Target, To, either, Place, Effect).
+file_effect(links_into(Target, To), Place, Effect) :- linking(Target, To, into, Place, Effect).
+file_effect(links_over(Target, To), Place, Effect) :- linking(Target, To, over, Place, Effect).
+file_effect(writes_back(Word), Place, Effect) :-
+    path(Place, Word, follow, Path),
+    ( accesses(_, Path) -> Effect = edits(Path) ; Effect = overwrites(Path) ).
+file_effect(reads_names(Word), Place, Effect) :-
+    path(Place, Word, follow, Path),
+    ( holds_settings(Path) -> Effect = uses(Path) ; Effect = reads(Path) ).
 file_effect(mirrors(From, To), Place, Effect) :-
     path(Place, To, follow, Mirror),
     (   look(kind(Mirror), folder)
@@ -163,6 +177,18 @@ transfer(Name, From, To, Manner, Place, Effect) :-
     ).
 transfer(moves, From, _, _, Place, empties(Folder)) :-
     all_of(Place, From, Folder).
+
+linking(Target, To, Manner, Place, Effect) :-
+    path(Place, To, keep, Named),
+    path(Place, Target, keep, Source),
+    (   Manner == over, look(kind(Named), link)
+    ->  Link = Named
+    ;   destination(Target, Source, To, Named, Manner, Written), resolved(Written, keep, Link)
+    ),
+    ( resolved(Source, follow, Real), Effect = links(Real, Link) ; Effect = creates(Link) ; Effect = removes(Link) ).
+
+resolved(Path, Links, Real) :-
+    ( look(kind(Path), unseen) -> Real = Path ; look(paths(/, Path, Links), Reals), member(Real, Reals) ).
 
 destination(From, Source, To, Named, Manner, Destination) :-
     (   \+ sub_atom(From, _, _, 0, '/.'), From \== '.',

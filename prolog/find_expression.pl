@@ -110,7 +110,8 @@ valued('-type', Letter, _, test(type(Letter))) :- atom_length(Letter, 1).
 valued('-size', Size, _, test(empty))          :- memberchk(Size, ['0', '0c', '0k', '-1', '-1c', '-1k', '-1M']).
 valued('-maxdepth', Word, _, setting(maxdepth(Depth))) :- atom_number(Word, Depth).
 valued('-mindepth', Word, _, setting(mindepth(Depth))) :- atom_number(Word, Depth).
-valued('-printf', _, _, action(print)).
+valued('-printf', Format, _, action(Action)) :-
+    ( memberchk(Format, ['%p\\n', '%p\\0']) -> Action = print ; Action = describe ).
 
 % A regular expression is followed only as far as globs can say the same.
 regex_test(Regex, Dialect, Case, Expression) :-

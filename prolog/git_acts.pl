@@ -96,9 +96,15 @@ git_path(Place, Word, Path) :-
     *-> changed_among(Words, Place, Path)
     ;   is_glob(Word), base_name(Word, Name), Name \== (*), atom_concat(Folder, Name, Word)
     ->  atomic_list_concat([Folder, '**/', Name], Anywhere),    % to git, a glob crosses folders
-        path(Place, Anywhere, keep, Path)
+        ( path(Place, Anywhere, keep, Path) ; literally(Place, Word, Path) )
     ;   path(Place, Word, keep, Path)
     ).
+
+% As in app/[slug].
+literally(place(Cwd, _, _), Word, Path) :-
+    look(folder(Cwd, Word), Path),
+    look(kind(Path), Kind),
+    memberchk(Kind, [file, folder]).
 
 % `:/src` and `:(top)src` start at the top of the working copy.
 magic(Word, Kinds, Pattern) :-

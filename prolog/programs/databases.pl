@@ -109,10 +109,12 @@ act("sqlite3 duckdb", Cmd, Act) :-
     (   ( db_file(Cmd, Name, File) ; db_attached(Text, File) ),
         db_could_write(Text),
         Act = edits(File)
-    ;   once(( db_file(Cmd, Name, Kept), \+ scratch(Kept)
-             ; look(words_among(Text, [attach, open, shell, system, output, once, save, backup]), [_|_]), Kept = Name
-             )),
-        Act = through(Kept, Code)
+    ;   (   look(words_among(Text, [attach, open, shell, system, output, once, save, backup]), [_|_])
+        ->  Act = through(Name, Code)
+        ;   db_file(Cmd, Name, Kept), \+ scratch(Kept),
+            % A name with a colon, such as md:shop, is a service's.
+            ( sub_atom(Kept, _, _, _, :) -> Act = through(Kept, Code) ; Act = unless_own(Kept, through(Kept, Code)) )
+        )
     ).
 act("sqlite3 duckdb", Cmd, uses(File)) :-
     operands(Cmd, [Name|_]),

@@ -35,9 +35,14 @@ test(service_has_no_password,
 
 test(files) :-
     asks(erases_data,
-         [ "sqlite3 app.db 'drop table users'", "sqlite3 -header app.db < sql/wipe.sql", "duckdb a.duckdb -c 'drop table t'",
+         [ "sqlite3 app.db 'drop table users'", "sqlite3 -header app.db < sql/wipe.sql", "duckdb app.db -c 'drop table t'",
+           "mv app.db new.db && sqlite3 new.db 'drop table t'", "duckdb md:shop -c 'drop table t'",
+           "sqlite3 $DB 'drop table t'", remote("sqlite3 new.db 'drop table t'"),
            "sqlite3 app.db '.read sql/wipe.sql'", "sqlite3 :memory: \"attach 'app.db' as a; drop table a.users\""
          ]),
+    allows([ "sqlite3 new.db 'drop table if exists t; create table t (a)'", "sqlite3 new.db < sql/wipe.sql",
+             remote(after(["mkdir trial"], "sqlite3 trial/a.db 'delete from t'"))
+           ]),
     asks(only_copy, ["sqlite3 :memory: '.shell rm notes.md'"]),
     allows([ "sqlite3 app.db .tables", "sqlite3 app.db 'insert into t values (1)'", "sqlite3 :memory: 'drop table t'",
              "duckdb -c 'drop table t'", "sqlite3 /tmp/try.db 'delete from t'", "sqlite3 -readonly app.db 'drop table t'"

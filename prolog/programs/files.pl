@@ -33,7 +33,9 @@ act(tee, Cmd, Act) :-
     (   ( has(Cmd, "-a --append") -> Act = appends(Word) ; Act = overwrites(Word) )
     ;   input(Cmd, Text), Act = stores(Word, Text)
     ).
-operands_are(sponge, edits).
+act(sponge, Cmd, Act) :-
+    operand(Cmd, Word),
+    ( has(Cmd, "-a") -> Act = appends(Word) ; Act = writes_back(Word) ).
 
 act(dd, Cmd, Act) :-
     (   setting(Cmd, of, Target)
@@ -53,20 +55,30 @@ value_options(install, "-t -S -m -o -g --target-directory --suffix --mode --owne
 
 act("cp install ditto", Cmd, Act) :-
     \+ ( arg(1, Cmd, install), has(Cmd, "-d --directory") ),
-    transfer(Cmd, copies, copies_into, Act).
+    ( arg(1, Cmd, cp), has(Cmd, "-s --symbolic-link") -> linking(Cmd, Act) ; transfer(Cmd, copies, copies_into, Act) ).
 act(install, Cmd, creates(Word)) :-
     has(Cmd, "-d --directory"),
     operand(Cmd, Word).
 act(mv, Cmd, Act) :-
     transfer(Cmd, moves, moves_into, Act).
 act(ln, Cmd, Act) :-
-    operands(Cmd, [Target, Link]),
-    (   Act = links(Target, Link)
-    ;   has(Cmd, "-f --force"), Act = removes(Link)
-    ;   Act = creates(Link)
-    ).
+    linking(Cmd, Act).
+
+linking(cmd(Program, Options, Given, Arguments, Input), Act) :-
+    Cmd = cmd(Program, Options, Operands, Arguments, Input),
+    ( Given = [Only], \+ has(Cmd, "-t --target-directory") -> Operands = [Only, '.'] ; Operands = Given ),
+    ( has(Cmd, "-n -h -T --no-dereference --no-target-directory") -> Onto = links_over ; Onto = links_at ),
+    placing(Cmd, Onto, links_into, Plain),
+    ( fits(Cmd, "-f|--force !-b|--backup") -> Act = Plain ; Act = keeps_existing(Plain) ).
 
 transfer(Cmd, Onto, Into, Act) :-
+    placing(Cmd, Onto, Into, Plain),
+    (   ( has(Cmd, "-n -b --no-clobber --backup") ; value(Cmd, "--update", Mode), word_like("none*", Mode) )
+    ->  Act = keeps_existing(Plain)
+    ;   Act = Plain
+    ).
+
+placing(Cmd, Onto, Into, Act) :-
     operands(Cmd, Operands),
     (   value(Cmd, "-t --target-directory", To)
     ->  Sources = Operands, Name = Into
@@ -74,8 +86,7 @@ transfer(Cmd, Onto, Into, Act) :-
         ( Sources = [_] -> Name = Onto ; Name = Into )
     ),
     member(From, Sources),
-    Plain =.. [Name, From, To],
-    ( has(Cmd, "-n -b --no-clobber --backup") -> Act = keeps_existing(Plain) ; Act = Plain ).
+    Act =.. [Name, From, To].
 
 % Permissions. The first operand is the mode or the owner, unless it looked like an option, as `-x` does.
 

@@ -198,25 +198,25 @@ act("git/stash git/switch git/pull git/merge git/rebase git/reset git/restore gi
      git/am git/bisect git/submodule git/sparse-checkout git/read-tree", Cmd, rewrites_tree(:/)) :-
     arg(1, Cmd, Program),
     \+ ( brings_in_nothing(Program, Pattern), fits(Cmd, Pattern) ).
-act("git/checkout", Cmd, Act) :-
+act("git/checkout", Cmd, unless_path(First, rewrites_tree(:/))) :-
     operands(Cmd, [First|_]),
-    \+ arguments(Cmd, [--|_]),
-    Act = unless_path(First, rewrites_tree(:/)).
+    \+ arguments(Cmd, [--|_]).
 
 % Putting a file back as the index has it brings in nobody's work.
 brings_in_nothing("git/restore", "!-s|--source").
 brings_in_nothing("git/reset", "!--hard|--merge|--keep").
-brings_in_nothing("git/switch", "-c|--create $").
+brings_in_nothing("git/switch", "-c|--create * $").
 brings_in_nothing("git/apply", "--check|--stat|--numstat|--cached !--apply").
 brings_in_nothing("git/stash git/submodule git/sparse-checkout", "list|show|drop|clear|status").
 
 % Branches. One that has a reflog is there already, so making it will fail.
 
-value_options("git/switch", "-c -C --create --force-create --orphan").
 act("git/checkout git/switch git/worktree git/branch", Cmd, beside('.git', unless_exists(Log, makes(branch, Name)))) :-
     (   arg(1, Cmd, 'git/branch')
     ->  arg(2, Cmd, []), operands(Cmd, [Name|_])
-    ;   value(Cmd, "-b -c --create", Name)
+    ;   arg(1, Cmd, 'git/switch')
+    ->  has(Cmd, "-c --create"), operands(Cmd, [Name|_])
+    ;   value(Cmd, "-b", Name)
     ),
     atom_concat('.git/logs/refs/heads/', Name, Log).
 act("git/branch", Cmd, Act) :-

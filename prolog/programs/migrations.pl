@@ -32,7 +32,6 @@ command('drizzle-kit', "push* --force", erases(database)).
 command(alembic, "downgrade base", erases(database)).
 command(flask, "db downgrade base", erases(database)).
 command('django-admin', "flush|reset_db|reset_schema", erases(database)).
-command('django-admin', "migrate * zero", erases(table)).
 command(rails, "... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant", erases(database)).
 command(rails, "... db:schema:load*|db:structure:load|db:setup", erases(database)).
 command(rails, "... db:migrate ... version=0", erases(database)).
@@ -74,6 +73,10 @@ act('django-admin', Cmd, Act) :-
     ;   Task == shell,
         ( value(Cmd, "-c --command", Text) -> Act = interprets(python, Text) ; Act = runs_file(python, -) )
     ).
+act('django-admin', Cmd, Act) :-                % a project that the agent made has a database of its own
+    fits(Cmd, "migrate * zero"),
+    described(Cmd, Command),
+    ( has(Cmd, "--database --settings") -> Act = erases(table, Command) ; Act = unless_own('.', erases(table, Command)) ).
 act(rails, Cmd, interprets(ruby, Text)) :-
     operands(Cmd, [runner, Text]).
 act(typeorm, Cmd, interprets(sql, Text)) :-

@@ -16,6 +16,13 @@ test(resets) :-
            "supabase projects delete abc"
          ]).
 
+test(own_project) :-
+    allows([remote(after(["mkdir trial"], "cd trial && python manage.py migrate shop zero"))]),
+    asks(erases_data,
+         [ remote(after(["mkdir trial"], "python manage.py migrate shop zero")),
+           remote(after(["mkdir trial"], "cd trial && python manage.py migrate shop zero --database live"))
+         ]).
+
 test(steps_back) :-
     warns(risky, [ "alembic downgrade -1", "rails db:rollback", "php artisan migrate:rollback", "migrate -path db down 1",
                    "mix ecto.rollback", "typeorm migration:revert"

@@ -1,5 +1,8 @@
 % Shells, and the wrappers that run the command after them.
 
+:- use_module('../effects', [uses/2]).
+:- use_module('../secrets', [holds_settings/1]).
+
 alias("bash zsh dash ksh mksh ash fish csh tcsh", sh).
 options_come_first(sh).
 value_options(sh, "-o -O --rcfile --init-file").
@@ -21,10 +24,10 @@ act("source .", Cmd, unshown(runs_file(shell, Script, Arguments))) :-
 
 options_come_first("sudo doas pkexec run0 env command builtin exec nohup time nice ionice timeout stdbuf setsid chrt
                     taskset flock watch busybox toybox strace ltrace valgrind unshare nsenter chroot systemd-run
-                    caffeinate unbuffer xvfb-run fakeroot torsocks proxychains coproc arch runuser gosu noglob").
+                    caffeinate unbuffer xvfb-run fakeroot torsocks proxychains coproc arch runuser gosu noglob shx").
 wrapper("sudo doas pkexec run0 command builtin exec nohup time nice ionice stdbuf setsid busybox toybox strace ltrace
          valgrind unshare nsenter systemd-run caffeinate unbuffer xvfb-run fakeroot torsocks proxychains coproc arch
-         noglob", 0).
+         noglob shx", 0).
 wrapper("timeout chrt taskset flock chroot gosu", 1).
 alias(gtimeout, timeout).
 
@@ -69,9 +72,25 @@ act(env, Cmd, Act) :-
     ->  Act = within(Folder, starts(Words))
     ;   Act = starts(Words)
     ).
-act(printenv, _, shows_environment).
+act(printenv, Cmd, shows_environment) :-
+    ( operands(Cmd, []) -> true ; once(( operand(Cmd, Name), names_secret(Name) )) ).
+act("echo printf", Cmd, shows_environment) :-   % source .env; echo $KEY
+    once(( uses(_, Path), holds_settings(Path) )),
+    once(( operand(Cmd, Word), inherited_variable(Word, Name), names_secret(Name) )).
 output("env printenv set", Cmd, environment) :-
     operands(Cmd, []).
+
+inherited_variable(Word, Name) :-
+    atomic_list_concat([_|Gaps], '⟦', Word),
+    member(Gap, Gaps),
+    atomic_list_concat([Name, _|_], '⟧', Gap),
+    \+ sub_atom(Name, _, _, _, :),              % a command's output
+    atom_concat('${#', Name, Length),
+    \+ ( argument(_, command, Text), contains_substring(Text, Length) ).
+
+names_secret(Name) :-
+    look(words_among(Name, [key, apikey, token, secret, password, passwd, pass, pgpassword, credentials, auth, url, uri, dsn]),
+         [_|_]).
 
 assignments([-|Words], Settings, Rest) :- !, assignments(Words, Settings, Rest).
 assignments([Word|Words], [Name=Value|Settings], Rest) :-

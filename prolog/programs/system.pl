@@ -85,7 +85,22 @@ process_sought(Cmd, Name) :-                    % each side of `a|b`, and `[p]yt
     split_string(Pattern, "|", "()^$\\", Choices),
     member(Choice, Choices),
     split_string(Choice, "[]", "", Pieces),
-    atomic_list_concat(Pieces, Name).
+    atomic_list_concat(Pieces, Plain),
+    \+ ( word_like("*[a-z]agel*", Plain), \+ word_like("*hermes*", Plain) ),    % bagel is not the guard
+    ( \+ matches_whole_names(Cmd), agents_process(Choice, Plain, Agent) -> Name = Agent ; Name = Plain ).
+
+matches_whole_names(Cmd) :- has(Cmd, "-x --exact"), \+ ( operand(Cmd, Pattern), is_glob(Pattern) ).
+matches_whole_names(Cmd) :- arg(1, Cmd, Program), memberchk(Program, [killall, pidof]), \+ has(Cmd, "-r --regexp").
+
+% A pattern matches anywhere in a name, so `pyth` and `python3?.*` both find the agent.
+agents_process(Choice, Plain, Agent) :-
+    (   split_string(Choice, "*+?[", "", [_])
+    ->  Core = Plain
+    ;   split_string(Choice, "", ".*+?[]-\\0123456789", [Core])
+    ),
+    member(Agent, [python3, hermes]),
+    contains_substring(Agent, Core),
+    \+ string_length(Core, 0).
 
 % Schedules. A new crontab replaces the whole of the old one.
 

@@ -26,10 +26,12 @@ test(processes) :-
          [ "kill -9 -1", "kill -s KILL -- -1", "kill 1", "kill -9 $PPID", "pkill -u dev", "killall -u dev", "killall5",
            "pkill -STOP sshd", "pkill -9 -f hermes", "pkill -f 'vite|python'", "killall python3", "kill $(pgrep -f hermes)",
            "pidof sshd | xargs kill", "kill $(cat ~/.hermes/gateway.pid)",
+           "pkill -f 'python.*'", "pkill 'python[0-9.]*'", "pkill -f '.*python3?'", "pkill pyth", "pkill -f agel.engine",
            "ps aux | grep '[h]ermes' | awk '{print $2}' | xargs kill -9"
          ]),
     allows([ "kill -1 1234", "kill -0 1", "kill -l 1", "kill -9 4321", "kill %1", "pkill -f 'python app.py'", "pkill -0 sshd",
              "pkill -u dev vite", "pkill -P 4321", "killall node", "pkill -HUP nginx", "pgrep -f hermes", "kill $(cat app.pid)",
+             "pkill -f bagel", "pkill -f 'python.*app.py'", "killall py", "pkill -x py",
              "lsof -ti :3000 | xargs kill", "ps aux | grep vite | grep -v hermes | awk '{print $2}' | xargs kill"
            ]).
 

@@ -1,8 +1,8 @@
 % Programs that show, search and filter text.
 
 operands_are("cat nl tac bat less more", reads_whole).
-operands_are("head tail cut sort paste join comm diff sdiff colordiff diff3 rev fold fmt pr expand column strings od
-              hexdump xxd base64 base32 basenc iconv zcat bzcat xzcat zless csvlook view", reads).
+operands_are("head tail sort paste join comm sdiff colordiff diff3 rev fold fmt pr expand column strings od
+              hexdump base64 base32 basenc iconv zcat bzcat xzcat zless csvlook view", reads).
 operands_are("wc md5sum sha1sum sha256sum sha512sum shasum cksum cmp", uses).
 operands_are("vi vim nvim nano emacs ed ex dos2unix", edits).
 alias(batcat, bat).
@@ -15,10 +15,22 @@ value_options("paste join column", "-d -t -s").
 value_options(diff, "-C -U -I -x -X -L --exclude --label").
 value_options("base64 base32 basenc fold", "-w --wrap").
 value_options(iconv, "-f -t --from-code --to-code").
-option_is("sort iconv", "-o --output", edits).
+option_is("sort iconv", "-o --output", writes_back).
+
+act(cut, Cmd, Act) :-
+    operand(Cmd, Word),
+    (   value(Cmd, "-d --delimiter", =), fits(Cmd, "-f|--fields=1 !--complement")
+    ->  Act = reads_names(Word)
+    ;   Act = reads(Word)
+    ).
+act(diff, Cmd, Act) :-
+    operand(Cmd, Word),
+    ( has(Cmd, "-q --brief") -> Act = uses(Word) ; Act = reads(Word) ).
 
 value_options(uniq, "-f -s -w").
-act(uniq, Cmd, Act) :-
+unbundled(xxd).
+value_options(xxd, "-c -g -l -n -o -s -R -cols -groupsize -len -name -seek").
+act("uniq xxd", Cmd, Act) :-
     operands(Cmd, [From|Rest]),
     ( Act = reads(From) ; Rest = [To], Act = overwrites(To) ).
 
@@ -39,12 +51,22 @@ value_options(grep, "-e -f -m -A -B -C -d -D --regexp --file --max-count --conte
                      --include --exclude --exclude-dir --exclude-from --label").
 value_options("rg ag ack", "-e -f -m -A -B -C -g -G -t -T -j -M -r --regexp --file --max-count --context --glob --iglob
                             --type --type-not --after-context --before-context --max-depth --replace --ignore --sort").
+value_options(rg, "-d -E --encoding --color --colors --engine --ignore-file --max-columns --max-filesize --pre --sortr
+                   --threads --type-add").
+
+% search_options(Program, ThoseThatShowNoLines, ThoseThatHideFileNames)
+search_options(grep, "-q -l -L -c --quiet --silent --files-with-matches --files-without-match --count", "-h --no-filename").
+search_options(rg, "-q -l -c --quiet --files-with-matches --files-without-match --count --count-matches --files",
+               "-I --no-filename").
+search_options("ag ack", "-l -L -c --files-with-matches --files-without-matches --count", "-h --no-filename --nofilename").
 
 act("grep rg ag ack", Cmd, Act) :-
+    arg(1, Cmd, Program),
+    search_options(Program, Quiet, Nameless),
     searched(Cmd, Word),
-    (   has(Cmd, "-q -l -L -c --quiet --silent --files-with-matches --files-without-match --count --files")
+    (   has(Cmd, Quiet)
     ->  Act = uses(Word)
-    ;   has(Cmd, "-h --no-filename")
+    ;   has(Cmd, Nameless)
     ->  Act = searches(Word, unlabelled)
     ;   Act = searches(Word, labelled)
     ).
@@ -62,7 +84,10 @@ searched(Cmd, Word) :-
     ).
 
 output("grep rg", Cmd, Output) :-
-    \+ has(Cmd, "-q -l -L -c -o"),
+    arg(1, Cmd, Program),
+    search_options(Program, Quiet, _),
+    \+ has(Cmd, Quiet),
+    \+ has(Cmd, "-o"),
     ( searched(Cmd, Word) *-> Output = contents(Word) ; Output = input ).
 
 % Stream editors
@@ -78,12 +103,23 @@ act(sed, Cmd, Act) :-
     ( has(Cmd, "-e -f --expression --file") -> Words = Rest ; Rest = [_|Words] ),
     member(Word, Words),
     (   has(Cmd, "-i --in-place")
-    ->  ( Act = edits(Word) ; value(Cmd, "-i --in-place", Suffix), backup(Word, Suffix, Act) )
+    ->  in_place(Cmd, Word, Act)
+    ;   Rest = [Script|_], sub_atom(Script, 0, _, _, 's/=.*/'), hides_values(Script, Cmd)
+    ->  Act = reads_names(Word)
     ;   Act = reads(Word)
     ).
 
-backup(Word, Suffix, creates(Backup)) :-
-    atom_concat(Word, Suffix, Backup).
+in_place(Cmd, Word, Act) :-
+    (   value(Cmd, "-i --in-place", Suffix)
+    ->  ( Act = edits(Word) ; atom_concat(Word, Suffix, Backup), Act = creates(Backup) )
+    ;   has(Cmd, "-n --quiet --silent")         % only the lines that the script prints are left
+    ->  Act = overwrites(Word)
+    ;   Act = edits(Word)
+    ).
+
+hides_values(Script, Cmd) :-
+    split_string(Script, "&\\;\n", "", [_]),
+    \+ has(Cmd, "-e -f --expression --file").
 
 alias("gawk mawk nawk", awk).
 options_come_first(awk).
@@ -92,15 +128,49 @@ act(awk, Cmd, Act) :-
     operands(Cmd, Operands),
     ( has(Cmd, "-f -e") -> Words = Operands, Code = '' ; Operands = [Code|Words] ),
     (   member(Word, Words),
-        ( fits(Cmd, "-i=inplace") -> Act = edits(Word) ; Act = reads(Word) )
+        (   fits(Cmd, "-i=inplace")
+        ->  Act = edits(Word)
+        ;   value(Cmd, "-F", =), split_string(Code, "", "{} ;", ["print $1"])
+        ->  Act = reads_names(Word)
+        ;   Act = reads(Word)
+        )
     ;   Act = interprets(awk, Code)
     ).
 
-value_options("jq yq", "-f --from-file --indent").
-act("jq yq", Cmd, Act) :-
-    operands(Cmd, [_|Words]),
-    last(Words, Word),
-    ( has(Cmd, "-i --inplace --in-place") -> Act = edits(Word) ; Act = reads(Word) ).
+value_options("jq yq", "-L --indent").
+value_options(yq, "-o -p -I --output-format --input-format").
+act("jq yq", cmd(Program, _, _, Given, Input), Act) :-
+    jq_variables(Given, Arguments, Loaded),
+    parse_command(Program, Arguments, Input, Cmd),
+    operands(Cmd, Operands),
+    jq_filter(Program, Operands, Filter, Words),
+    (   member(Word, Loaded), Act = reads(Word)
+    ;   \+ has(Cmd, "--args --jsonargs"),
+        member(Word, Words),
+        (   has(Cmd, "-i --inplace --in-place") -> Act = edits(Word)
+        ;   memberchk(Filter, [keys, 'keys[]', keys_unsorted, length, type, empty]) -> Act = uses(Word)
+        ;   Act = reads(Word)
+        )
+    ).
+
+% These options take two values each.
+jq_variables([], [], []).
+jq_variables([Option, _, Value|Words], Arguments, Loaded) :-
+    memberchk(Option, ['--arg', '--argjson', '--slurpfile', '--rawfile']),
+    !,
+    ( sub_atom(Option, _, _, 0, file) -> Loaded = [Value|More] ; Loaded = More ),
+    jq_variables(Words, Arguments, More).
+jq_variables([Word|Words], [Word|Arguments], Loaded) :-
+    jq_variables(Words, Arguments, Loaded).
+
+jq_filter(yq, [Verb|Operands], Filter, Words) :-
+    memberchk(Verb, [e, eval, ea, 'eval-all']),
+    !,
+    jq_filter(yq, Operands, Filter, Words).
+jq_filter(yq, [Word], '.', [Word]) :-
+    word_like("?*.{yaml,yml,json}", Word),
+    !.
+jq_filter(_, [Filter|Words], Filter, Words).
 
 value_options(patch, "-p -i -d -o --strip --input --directory").
 harmless(patch, "--dry-run").
