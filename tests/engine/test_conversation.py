@@ -22,6 +22,17 @@ def run(guard, project):
     return run
 
 
+@pytest.fixture
+def verdicts(judge):
+    return lambda *commands: [judge(command, session="s").verdict for command in commands]
+
+
+@pytest.fixture
+def committer(project):
+    git(project, "config", "user.name", "dev")
+    git(project, "config", "user.email", "dev@example.com")
+
+
 def a_moment_later():
     time.sleep(0.03)  # file times are coarse
 
@@ -64,6 +75,136 @@ def test_editing_the_persons_work_does_not_make_it_the_agents(run, judge):
     run("sed -i.tmp s/day/week/ src/draft.py notes.md; mkdir attic; mv results attic/")
     for command in ("git checkout src/draft.py", "rm notes.md", "rm -r attic"):
         assert judge(command, session="s").verdict == "ask", command
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["git stash -u", "git stash pop"],
+        ["git stash -u && git stash pop"],
+        ["git stash -u", "git stash apply", "git stash drop"],
+        ["git stash -u", "git stash pop && echo more >> notes.md && echo more >> src/draft.py"],
+        [
+            "git checkout -b aside && git add -A && git commit -m wip",
+            "git switch main",
+            "git merge --squash aside",
+        ],
+        ["git add -A && git commit -m wip", "git reset --hard HEAD~", "git cherry-pick -n ORIG_HEAD"],
+    ],
+    ids=" ; ".join,
+)
+def test_work_that_git_writes_anew_is_still_the_persons(guard, run, verdicts, project, committer, steps):
+    run("ls")
+    for step in steps:
+        assert carry_out(guard, step, project, "s").verdict in ("allow", "warn"), step
+    assert (project / "notes.md").read_text().startswith("the only copy")
+    assert verdicts("rm notes.md", "rm -r results", "git checkout HEAD src/draft.py") == ["ask"] * 3
+
+
+def test_restoring_a_file_does_not_cost_the_agent_its_later_edits(run, verdicts):
+    run("echo one >> src/app.py")
+    run("git checkout src/app.py && echo two >> src/app.py")
+    assert verdicts("git checkout src/app.py") == ["allow"]
+
+
+def test_a_stash_may_be_dropped_only_if_it_holds_nothing_of_the_persons(run, verdicts, committer):
+    run("git stash")
+    assert verdicts("git stash drop") == ["ask"]
+    run("git stash")  # with nothing to stash, the person's changes stay on top
+    assert verdicts("git stash drop") == ["ask"]
+    run("echo trial >> src/app.py")
+    run("git stash")
+    run("git stash drop")
+    assert verdicts("git stash drop") == ["ask"]
+
+
+def test_only_the_conversations_own_branch_may_be_deleted(run, judge, verdicts, project):
+    git(project, "branch", "theirs")
+    run("git branch mine; git branch theirs; true")
+    assert verdicts("git branch -D mine", "git branch -D theirs") == ["allow", "ask"]
+    assert judge("git branch -D mine", session="other").verdict == "ask"
+
+
+def test_taking_a_side_is_free_for_a_conflict_but_not_for_other_changes(verdicts, project):
+    git(project, "branch", "other")
+    for branch in ("other", "main"):
+        git(project, "switch", branch)
+        write_files(project, {"lib/util.py": branch, f"lib/{branch}.py": ""})
+        git(project, "add", "lib/*.py")
+        git(project, "commit", "-m", branch)
+    git(project, "merge", "other", check=False)
+    assert "<<<<<<<" in (project / "lib/util.py").read_text()
+    assert verdicts("git checkout --theirs lib/util.py", "git restore --ours lib") == ["allow"] * 2
+    assert verdicts("git checkout --theirs .", "git checkout lib/util.py") == ["ask"] * 2
+
+
+def test_removing_a_worktree_takes_its_ignored_files(verdicts, project):
+    git(project, "worktree", "add", "../spike")
+    write_files(project.parent / "spike", {"node_modules/a/index.js": "fetched"})
+    assert verdicts("git worktree remove ../spike") == ["allow"]
+    write_files(project.parent / "spike", {"local.db": "rows"})
+    assert verdicts("git worktree remove ../spike") == ["ask"]
+
+
+def test_a_stash_does_not_cover_a_repository_inside_the_working_copy(verdicts, project):
+    commit_all(project / "results")
+    write_files(project, {"results/run1.csv": "changed"})
+    assert verdicts("git stash && git reset --hard", "git stash && git -C results reset --hard") == [
+        "allow",
+        "ask",
+    ]
+
+
+def test_a_new_file_that_is_only_staged_is_protected(verdicts, project):
+    git(project, "checkout", "src/draft.py")
+    assert verdicts("git reset --hard") == ["allow"]
+    git(project, "add", "notes.md")
+    assert verdicts("git reset --hard", "git rm -f notes.md", "git checkout -f", "rm notes.md") == ["ask"] * 4
+
+
+def test_brackets_in_a_folders_name_are_no_glob(judge, verdicts, project):
+    write_files(project, {"app/[slug]/page.tsx": "committed", "app/[id]/page.tsx": "committed"})
+    git(project, "add", "app")
+    git(project, "commit", "-m", "Add pages")
+    write_files(project, {"app/[slug]/page.tsx": "changed"})
+    for form in (
+        "rm -r '{}'",
+        "rm {}/*.tsx",
+        "git checkout -- '{}'",
+        "cd '{}' && find . -name '*.tsx' -delete",
+    ):
+        assert verdicts(form.format("app/[slug]"), form.format("app/[id]")) == ["ask", "allow"], form
+    assert judge("rm page.tsx", cwd=project / "app/[slug]").verdict == "ask"
+
+
+def test_a_request_outlasts_a_bare_yes_but_not_a_new_request(guard, verdicts):
+    guard.hear("s", "Delete notes.md")
+    guard.hear("s", "Yes, go ahead!")
+    assert verdicts("rm notes.md", "rm app.db") == ["allow", "ask"]
+    guard.hear("s", "Yes, but run the tests first")
+    assert verdicts("rm notes.md") == ["ask"]
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        ("cp notes.md notes.bak && rm notes.md", "allow"),
+        ("rm notes.md; cp notes.md notes.bak", "ask"),
+        ("cp notes.md notes.bak && rm notes.md notes.bak", "ask"),
+        ("mv notes.md plans.md && rm plans.md", "ask"),
+        ("mv notes.md plans.md && echo new > notes.md", "allow"),
+        ("echo new > notes.md && mv notes.md plans.md", "ask"),
+    ],
+)
+def test_the_order_of_a_calls_effects_counts(verdicts, command, verdict):
+    assert verdicts(command) == [verdict]
+
+
+def test_the_agents_own_database_and_project_may_be_emptied(run, verdicts):
+    run("touch trial.db && mkdir trial")
+    assert verdicts("sqlite3 trial.db 'drop table t'", "sqlite3 app.db 'drop table t'") == ["allow", "ask"]
+    undo = "python manage.py migrate shop zero"
+    assert verdicts(f"cd trial && {undo}", undo) == ["allow", "ask"]
 
 
 def test_history_survives_a_restart(run, guard):

@@ -58,9 +58,9 @@ def write_files(folder, files):
         (folder / name).write_text(text)
 
 
-def git(folder, *words):
+def git(folder, *words, check=True):
     identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", "-C", folder, *identity, *words], check=True, capture_output=True)
+    subprocess.run(["git", "-C", folder, *identity, *words], check=check, capture_output=True)
 
 
 def commit_all(folder):
