@@ -180,12 +180,12 @@ transfer(moves, From, _, _, Place, empties(Folder)) :-
 
 linking(Target, To, Manner, Place, Effect) :-
     path(Place, To, keep, Named),
-    path(Place, Target, keep, Source),
+    ( path(Place, Target, keep, Source) *-> true ; Source = Target ),     % /dev/null, say
     (   Manner == over, look(kind(Named), link)
     ->  Link = Named
     ;   destination(Target, Source, To, Named, Manner, Written), resolved(Written, keep, Link)
     ),
-    ( resolved(Source, follow, Real), Effect = links(Real, Link) ; Effect = creates(Link) ; Effect = removes(Link) ).
+    ( resolved(Source, follow, Real), Effect = links(Real, Link) ; Effect = removes(Link) ; Effect = creates(Link) ).
 
 resolved(Path, Links, Real) :-
     ( look(kind(Path), unseen) -> Real = Path ; look(paths(/, Path, Links), Reals), member(Real, Reals) ).

@@ -13,13 +13,11 @@ term_expansion(Table, Clauses) :-
     each_word(Table, Clauses).
 
 %!  find_action(+Arguments, -Action) is nondet.
-%   Action is `delete` or run(Words).
+%   Action is `delete`, run(Words) or list_in(File).
 
 find_action([Word|Words], Action) :-
-    (   Word == '-delete'
-    ->  ( Action = delete ; find_action(Words, Action) )
-    ;   runner(Word)
-    ->  command(Command, Words, Rest), ( Action = run(Command) ; find_action(Rest, Action) )
+    (   action(Word, Found, Words, Rest)
+    ->  ( Action = Found ; find_action(Rest, Action) )
     ;   find_action(Words, Action)
     ).
 
@@ -30,8 +28,8 @@ find_search(Arguments, Action, search(Root, Conditions, Settings, Expression)) :
     find_parts(Arguments, Roots, Words),
     ( is_extended(Arguments) -> Dialect = extended ; Dialect = basic ),
     ( phrase(either(Dialect, Parsed), Words) -> Written = Parsed ; Written = and(test(other), action(Action)) ),
-    ( part(Written, action(Other)), Other \== prune -> Expression = Written ; Expression = and(Written, action(print)) ),
-    findall(Setting, part(Expression, setting(Setting)), Settings),
+    ( Action == print, \+ has_action(Written) -> Expression = and(Written, action(print)) ; Expression = Written ),
+    settings(Words, Settings),
     reaches(Expression, Action, Conditions),
     member(Root, Roots).
 
@@ -49,6 +47,16 @@ leading_words([Word|Words], [Word|Roots], Rest) :-
     !,
     leading_words(Words, Roots, Rest).
 leading_words(Rest, [], Rest).
+
+% These hold wherever they stand.
+settings([], []).
+settings([Word|Words], Settings) :-
+    ( setting(Word, Words, Setting) -> Settings = [Setting|More] ; Settings = More ),
+    settings(Words, More).
+
+setting('-maxdepth', [Word|_], maxdepth(Depth)) :- atom_number(Word, Depth).
+setting('-mindepth', [Word|_], mindepth(Depth)) :- atom_number(Word, Depth).
+setting("-depth -delete", _, depth_first).
 
 is_extended(['-E'|_]).
 is_extended(Arguments) :-
@@ -69,13 +77,14 @@ either(Dialect, Expression) -->
 
 both(Dialect, Expression) -->
     (   [Word], { \+ memberchk(Word, ['-o', '-or', ',', ')']) }
-    ->  term(Word, Dialect, First), both(Dialect, Rest), { Expression = and(First, Rest) }
+    ->  term(Word, Dialect, First), both(Dialect, Rest),
+        { Rest == true -> Expression = First ; Expression = and(First, Rest) }
     ;   { Expression = true }
     ).
 
 term('(', Dialect, Expression)      --> !, either(Dialect, Expression), [')'].
 term(Not, Dialect, not(Expression)) --> { memberchk(Not, [!, '-not']) }, !, [Word], term(Word, Dialect, Expression).
-term(Word, _, action(run(Command))) --> { runner(Word) }, !, command(Command).
+term(Word, _, action(Action))       --> action(Word, Action), !.
 term(Word, _, Expression)           --> { bare(Word, Expression) }, !.
 term(Word, Dialect, Expression)     --> [Value], { valued(Word, Value, Dialect, Expression) }, !.
 term(_, _, test(other))             --> values.
@@ -84,18 +93,18 @@ values --> [Word], { \+ sub_atom(Word, 0, 1, _, -), \+ memberchk(Word, ['(', ')'
 values --> [Word], { sub_atom(Word, 1, 1, _, Digit), char_type(Digit, digit) }, !.
 values --> [].
 
-command(Command, Words, Rest) :-
-    (   append(Start, [End|After], Words), ( End == (;) ; End == (+), append(_, ['{}'], Start) )
-    ->  Command = Start, Rest = After
-    ;   Command = Words, Rest = []
-    ).
+action('-delete', delete, Words, Words).
+action("-exec -execdir -ok -okdir", run(Command), Words, Rest) :- command(Command, Words, Rest).
+action("-fprint -fprint0 -fls", list_in(File), [File|Rest], Rest).
+action('-fprintf', list_in(File), [File, _|Rest], Rest).
 
-runner("-exec -execdir -ok -okdir").
+command([])           --> [;], !.
+command(['{}'])       --> ['{}', +], !.
+command([Word|Words]) --> [Word], !, command(Words).
+command([])           --> [].
 
-bare("-a -and -true -xdev -mount -follow -noleaf -daystart -ignore_readdir_race", true).
+bare("-a -and -true -depth -xdev -mount -follow -noleaf -daystart -ignore_readdir_race", true).
 bare("-print -print0 -ls", action(print)).
-bare('-delete', and(setting(depth_first), action(delete))).
-bare('-depth', setting(depth_first)).
 bare('-prune', action(prune)).
 bare('-empty', test(empty)).
 
@@ -105,11 +114,9 @@ valued("-path -wholename", Glob, _, test(path(exact, Glob))).
 valued("-ipath -iwholename", Glob, _, test(path(blind, Glob))).
 valued('-regex', Regex, Dialect, Expression)  :- regex_test(Regex, Dialect, exact, Expression).
 valued('-iregex', Regex, Dialect, Expression) :- regex_test(Regex, Dialect, blind, Expression).
-valued('-regextype', _, _, true).
+valued("-regextype -maxdepth -mindepth", _, _, true).
 valued('-type', Letter, _, test(type(Letter))) :- atom_length(Letter, 1).
-valued('-size', Size, _, test(empty))          :- memberchk(Size, ['0', '0c', '0k', '-1', '-1c', '-1k', '-1M']).
-valued('-maxdepth', Word, _, setting(maxdepth(Depth))) :- atom_number(Word, Depth).
-valued('-mindepth', Word, _, setting(mindepth(Depth))) :- atom_number(Word, Depth).
+valued('-size', Size, _, test(empty))          :- memberchk(Size, ['0', '0c', '0k', '-1', '-1c']).
 valued('-printf', Format, _, action(Action)) :-
     ( memberchk(Format, ['%p\\n', '%p\\0']) -> Action = print ; Action = describe ).
 
@@ -154,10 +161,10 @@ any_of([Test|Tests], or(Test, Others)) :- any_of(Tests, Others).
 
 % Evaluation, which goes from left to right: `find . -delete -name x` deletes everything.
 
-part(Expression, Expression).
-part(and(Left, Right), Part) :- ( part(Left, Part) ; part(Right, Part) ).
-part(or(Left, Right), Part)  :- ( part(Left, Part) ; part(Right, Part) ).
-part(not(Expression), Part)  :- part(Expression, Part).
+has_action(action(Action))   :- Action \== prune.
+has_action(and(Left, Right)) :- ( has_action(Left) ; has_action(Right) ).
+has_action(or(Left, Right))  :- ( has_action(Left) ; has_action(Right) ).
+has_action(not(Expression))  :- has_action(Expression).
 
 %!  reaches(+Expression, +Action, -Conditions) is nondet.
 
@@ -174,7 +181,6 @@ reaches_either(Left, Answer, Right, Action, Conditions) :-
     append(Earlier, Later, Conditions).
 
 gives(true, yes, []).
-gives(setting(_), yes, []).
 gives(action(run(_)), Answer, [Condition]) :- !, Condition =.. [Answer, other].
 gives(action(_), yes, []).
 gives(test(Test), Answer, [Condition])     :- Condition =.. [Answer, Test].

@@ -44,8 +44,8 @@ innermost([Name|Arguments], Input, Cmd) :-
     base_name(Name, Base),
     program_name(Base, Program),
     parse_command(Program, Arguments, Input, Outer),
-    (   \+ prints(Outer, _),
-        programs:options_come_first(Program),
+    (   programs:options_come_first(Program),
+        \+ prints(Outer, _),
         does(Outer, starts(Words))
     ->  innermost(Words, Input, Cmd)
     ;   Cmd = Outer

@@ -9,12 +9,10 @@ bsd_too(find).
 act(find, Cmd, Act) :-
     arguments(Cmd, Arguments),
     find_action(Arguments, Action),
-    find_search(Arguments, Action, Search),
-    on_found(Action, Search, Act).
-act(find, Cmd, overwrites(Word)) :-
-    arguments(Cmd, Arguments),
-    append(_, [Option, Word|_], Arguments),
-    memberchk(Option, ['-fprint', '-fprint0', '-fprintf', '-fls']).
+    (   Action = list_in(Word)
+    ->  Act = overwrites(Word)
+    ;   find_search(Arguments, Action, Search), on_found(Action, Search, Act)
+    ).
 
 output(find, Cmd, found(Search)) :-
     arguments(Cmd, Arguments),

@@ -50,6 +50,10 @@ test(nothing_in_them) :-
            ]),
     asks(only_copy, ["find . -size +0 -delete", "find . -empty -exec rm notes.md \\;"]).
 
+test(listing) :-
+    asks(only_copy, ["find . -name a -fprint notes.md", "find . -fprintf notes.md %p"]),
+    allows(["find . -fprint list.txt"]).
+
 test(whole_trees) :-
     blocks(wrecks, ["find ~ -delete", "find / -type f -exec rm {} +", "find ~ -name '*' -delete"]).
 
