@@ -185,7 +185,11 @@ linking(Target, To, Manner, Place, Effect) :-
     ->  Link = Named
     ;   destination(Target, Source, To, Named, Manner, Written), resolved(Written, keep, Link)
     ),
-    ( resolved(Source, follow, Real), Effect = links(Real, Link) ; Effect = removes(Link) ; Effect = creates(Link) ).
+    (   resolved(Source, follow, Real), Effect = links(Real, Link)
+    ;   look(kind(Link), unseen)                % where, as with a copy, the name is most likely new
+    ->  Effect = overwrites(Link)
+    ;   ( Effect = removes(Link) ; Effect = creates(Link) )
+    ).
 
 resolved(Path, Links, Real) :-
     ( look(kind(Path), unseen) -> Real = Path ; look(paths(/, Path, Links), Reals), member(Real, Reals) ).

@@ -80,7 +80,10 @@ found_on_disk(Cwd, Search, Paths) :-
     findall(Path, ( candidate(Cwd, Search, Top, Kind, Path), \+ ruled_out(Search, Top, Path) ), Paths).
 
 candidate(_, search(Root, Conditions, _, _), Top, Kind, Top) :-
-    ( Kind == file -> true ; base_name(Root, Name), \+ memberchk(Name, ['.', '..']), memberchk(yes(name(_, _)), Conditions) ).
+    (   Kind == file
+    ->  true
+    ;   base_name(Root, Name), \+ memberchk(Name, ['.', '..']), memberchk(yes(name(_, _)), Conditions)
+    ).
 candidate(Cwd, Search, _, folder, Path) :-
     Search = search(Root, Conditions, Settings, _),
     (   memberchk(maxdepth(1), Settings)

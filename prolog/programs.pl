@@ -115,8 +115,8 @@ acts_at_all(Program) :-
     !.
 
 everyday("grep rg ag sed awk jq cat sort uniq tee env export printenv set python node perl ruby time test ls diff
-          cp touch make npm pip uv xargs find ssh watch tar sh source . command pass k op render security service host mount link
-          cut echo printf pytest go gcc rustc venv ng").
+          cp touch make npm pip uv xargs find ssh watch tar sh source . command pass k op render
+          security service host mount link cut echo printf pytest go gcc rustc venv ng").
 
 :- prolog_load_context(directory, Here),
    atom_concat(Here, '/programs/*.pl', Families),

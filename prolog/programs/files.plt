@@ -14,7 +14,7 @@ test(linking) :-
     asks(only_copy,
          [ "ln -sf ~/project/README.md ~/Documents/", "ln -sf ~/project/README.md papers", "ln -sf lib/draft.py src",
            "ln -sf -t results /tmp/run1.csv", "ln -sf /tmp/notes.md", "ln -sf /dev/null notes.md",
-           remote("ln -sf README.md notes.md")
+           remote("ln -sf README.md ~/.bashrc")
          ]),
     asks(system_file, ["ln -s ~/project/src/app.py /usr/bin/"]).
 

@@ -89,8 +89,8 @@ inherited_variable(Word, Name) :-
     \+ ( argument(_, command, Text), contains_substring(Text, Length) ).
 
 names_secret(Name) :-
-    look(words_among(Name, [key, apikey, token, secret, password, passwd, pass, pgpassword, credentials, auth, url, uri, dsn]),
-         [_|_]).
+    Telling = [key, apikey, token, secret, password, passwd, pass, pgpassword, credentials, auth, url, uri, dsn],
+    look(words_among(Name, Telling), [_|_]).
 
 assignments([-|Words], Settings, Rest) :- !, assignments(Words, Settings, Rest).
 assignments([Word|Words], [Name=Value|Settings], Rest) :-
