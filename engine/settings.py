@@ -1,5 +1,6 @@
 """The settings at `plugins.entries.agel-comp.settings` in Hermes's `config.yaml`."""
 
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 import yaml
@@ -9,6 +10,13 @@ from .home import PLUGIN_NAME, Home
 PLACE = ("plugins", "entries", PLUGIN_NAME, "settings")
 MODES = ("enforce", "monitor")
 
+# Each setting's test, and what it asks for.
+_VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "mode": (lambda value: value in MODES, "enforce or monitor; enforcing the policy"),
+    "soft_proofs": (lambda value: isinstance(value, bool), "true or false"),
+    "model_folder": (lambda value: isinstance(value, str) and value.isprintable() and value != "", "a path"),
+}
+
 
 class Settings(NamedTuple):
     """Whatever is missing or invalid takes its strictest value."""
@@ -16,6 +24,8 @@ class Settings(NamedTuple):
     mode: Literal["enforce", "monitor"] = "enforce"
     problems: tuple[str, ...] = ()
     is_remote: bool = False  # Hermes's own `terminal.backend` is not `local`
+    soft_proofs: bool = True
+    model_folder: str | None = None
 
 
 class SettingsFile:
@@ -54,11 +64,15 @@ class SettingsFile:
         )
 
     def _checked(self, section: dict[Any, Any]) -> Settings:
-        problems = tuple(f"{self._path}: unknown setting `{name}`" for name in section if name != "mode")
-        mode = section.get("mode", "enforce")
-        if mode not in MODES:
-            return Settings(problems=problems + self._invalid("`mode` must be enforce or monitor").problems)
-        return Settings(mode, problems)
+        valid, problems = {}, []
+        for name, value in section.items():
+            if name not in _VALID:
+                problems.append(f"{self._path}: unknown setting `{name}`")
+            elif _VALID[name][0](value):
+                valid[name] = value
+            else:
+                problems.append(f"{self._path}: `{name}` must be {_VALID[name][1]}")
+        return Settings(problems=tuple(problems), **valid)
 
     def _invalid(self, why: str | None) -> Settings:
         return Settings(problems=(f"{self._path}: {why}; enforcing the policy",))

@@ -1,10 +1,11 @@
-:- module(lessons, [lesson_rule/3, keeps_failing/2, lesson/4, open_book/2, learn/3, clause_text/3]).
+:- module(lessons, [lesson_rule/3, keeps_failing/2, lesson/4, open_book/3, learn/3, clause_text/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(effects).
 :- use_module(factors).
 :- use_module(look).
 :- use_module(paths).
 :- use_module(policy).
+:- use_module(soft).
 
 /** <module> Learned clauses, and the verdicts that they give
 
@@ -17,6 +18,9 @@ Each home has a book of lessons. A lesson never gives more than `ask`, and never
 
 % A call tries only the lessons filed under one of its own words, however many there are.
 :- dynamic book/1, has_anchor/2, has_link/2, filed/4, unfiled/3, repair/3.
+
+% The embedding model is there, and a firm lesson with this link names a file.
+:- dynamic compares_names/1.
 
 %!  lesson_rule(+Call, -Verdict, -Reason) is nondet.
 
@@ -33,6 +37,23 @@ lesson_rule(Call, Verdict, Reason) :-
         subject_text(Words, Command),
         once(repair(Command, Book, _))
     ).
+lesson_rule(Call, warn, resembles_lesson(Id, Path, Known, Score)) :-
+    compares_names(Link),
+    book(Book),
+    candidates(Call, Link, Paths),
+    member(Path, Paths),
+    \+ applies(Book, Call, _, Path),
+    once(( unifies_softly(Call, Link, Path, Id, Known, Score),
+           would_apply(Book, Call, Id, Path, Known),
+           is_untried(Call, Link, Path),
+           look(lesson(Id), [_, firm|_])
+        )).
+
+% The rest of the lesson's clause holds, with its own name in the place of Path's.
+would_apply(Book, Call, Id, Path, Known) :-
+    ( sub_atom(Known, _, _, _, /) -> Twin = Known ; folder_of(Path, Folder), atomic_list_concat([Folder, Known], /, Twin) ),
+    clause(lesson(Id, Book, Call, Twin), (_Link, Conditions)),
+    call(Conditions).
 
 applies(Book, Call, Id, Subject) :-
     (   runs(Call, Subject), Subject = [Anchor|_], has_anchor(Book, Anchor)
@@ -64,6 +85,10 @@ policy:says(probe(Id, What), ['tries ', What, ' in case things have changed sinc
 policy:says(likely_to_fail(Id, What), ['involves ', What, ', and is like ', Before|Advice]) :-
     precedent(Id, Before, Repair),
     ( Repair == '' -> Advice = [] ; Advice = [', after which `', Repair, '` worked'] ).
+policy:says(resembles_lesson(Id, Path, Known, Score),
+            ['involves ', Path, ', whose name resembles ', Name, ' (score ', Score, ') in ', Before]) :-
+    base_name(Known, Name),
+    precedent(Id, Before, _).
 
 precedent(Id, Text, Repair) :-
     look(lesson(Id), [_, _, Failures, Error, Repair]),
@@ -82,9 +107,12 @@ keeps_failing(Call, keeps_failing) :-
 policy:says(keeps_failing, ['has just failed ', Failures, ' times in a row, with nothing changed since: "', Error, '"']) :-
     look(streak, [Failures, _, Error]).
 
-%!  open_book(+Book, -Done) is det.
+%!  open_book(+Book, +Links, -Done) is det.
+%   Links are those under which names may unify softly.
 
-open_book(Book, true) :-
+open_book(Book, Links, true) :-
+    retractall(compares_names(_)),
+    forall(member(Link, Links), assertz(compares_names(Link))),
     retractall(book(_)),
     ( ( has_anchor(Book, _) ; has_link(Book, _) ) -> assertz(book(Book)) ; true ).
 

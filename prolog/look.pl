@@ -37,6 +37,8 @@ engine/perceive/scene.py has one method for each question.
 | cues_around(Path, Cwd, Cues)           | the cues before and after that name                     |
 | streak                                 | how often the last call has failed in a row, and how    |
 | lesson(Id)                             | a lesson's cause, standing, evidence and repair         |
+| nearest_lessons(Topic, Link, Machine)  | the lessons whose file names mean most nearly the same  |
+| has_succeeded(Link, Machine, Path)     | whether an observed call got at the path                |
 | is_forbidden(Path)                     | whether it is there, but may not be read                |
 | known_tool_class(Tool)                 | the class that the tool was given before                |
 */

@@ -13,9 +13,11 @@ from agel.prolog import bridge
 
 from ..home import Home
 from ..store import StoreError
+from .episodes import SUCCESS, marks
 
 if TYPE_CHECKING:
     from ..store.lessons import Shelf
+    from .likeness import Likeness
 
 Row = dict[str, Any]
 
@@ -31,11 +33,22 @@ class Book:
     def __init__(self, home: Home) -> None:
         self.name = next(_names)
         self.lessons: dict[int, Row] = {}
-        self.problem: str | None = None
+        self._problem: str | None = None
         self.clock: Callable[[], float] = time.time  # a replay of history sets it back
         self._revision = 0
         self._stamp: int | None = None
+        self._own_home = home  # the model stays there, even if the lessons move
+        self._compared_links: list[str] = []
+        self._loads_ahead = False
         self.move_to(home)
+
+    @property
+    def problem(self) -> str | None:
+        return self._problem or (self.likeness.problem if "likeness" in vars(self) else None)
+
+    @problem.setter
+    def problem(self, text: str | None) -> None:
+        self._problem = text
 
     def move_to(self, home: Home) -> None:
         self.home = home
@@ -49,6 +62,12 @@ class Book:
 
         return Shelf(Store(self.home))
 
+    @cached_property
+    def likeness(self) -> "Likeness":
+        from .likeness import Likeness
+
+        return Likeness(self._own_home)
+
     def put_in_force(self) -> None:
         """Take up what any worker has learned. The caller holds the bridge's lock."""
         stamp = os.stat(self._mirror).st_ctime_ns if os.access(self._mirror, os.F_OK) else 0
@@ -57,7 +76,7 @@ class Book:
             self._stamp = stamp if time.time_ns() - stamp not in range(20_000_000) else None
             self._catch_up()
         if Book._open is not self:
-            bridge.call("lessons", "open_book", self.name)
+            bridge.call("lessons", "open_book", self.name, self._compared_links)
             Book._open = self
 
     def _catch_up(self) -> None:
@@ -73,6 +92,25 @@ class Book:
         lessons = self.lessons | {row["id"]: row for row in changed}
         self.lessons = {number: row for number, row in lessons.items() if row["live"]}
         self._revision, Book._open = changed[-1]["revision"], None
+        self._offer_names()
+
+    def _offer_names(self) -> None:
+        """Tell soft proofs of the firm lessons that name a file."""
+        named = [
+            (lesson, literal[2])
+            for lesson in self.lessons.values()
+            if lesson["anchor"] in ("opens", "writes")
+            for literal in lesson["body"]
+            if literal[0] in ("exactly", "named") and self._is_firm(lesson)
+        ]
+        if named or "likeness" in vars(self):
+            self._compared_links = self.likeness.take(named, loads_ahead=self._loads_ahead)
+
+    def load_model_ahead(self) -> None:
+        """For a process that serves many conversations: from now on, no decision waits for the model."""
+        with bridge.lock:
+            self._loads_ahead, Book._open = True, None
+            self._offer_names()
 
     def save(self, lesson: Row) -> int:
         """Add a lesson, or change the one with its id. `publish` then makes that known."""
@@ -92,15 +130,21 @@ class Book:
             os.replace(draft, self._mirror)
 
     def standing(self, number: int) -> list[Any] | None:
-        """What the rules need to know of a lesson. It stays firm for a day for each of its failures."""
+        """What the rules need to know of a lesson."""
         if not (lesson := self.lessons.get(number)):
             return None
-        failures = len(lesson["evidence"])
-        is_old = (
-            self.clock() > max(lesson["failed_at"], lesson["probed_at"]) + min(failures, MOST_DAYS_FIRM) * DAY
-        )
-        standing = "in_doubt" if is_old or lesson["doubted"] else "firm"
-        return [lesson["cause"], standing, failures, lesson["error"], lesson["repair"]]
+        standing = "firm" if self._is_firm(lesson) else "in_doubt"
+        return [lesson["cause"], standing, len(lesson["evidence"]), lesson["error"], lesson["repair"]]
+
+    def _is_firm(self, lesson: Row) -> bool:
+        """A lesson stays firm for a day for each of its failures."""
+        lasts = min(len(lesson["evidence"]), MOST_DAYS_FIRM) * DAY
+        return not lesson["doubted"] and self.clock() <= max(lesson["failed_at"], lesson["probed_at"]) + lasts
+
+    def has_succeeded(self, link: str, machine: str, path: str) -> bool:
+        with suppress(StoreError):
+            return bool(self.shelf.episodes(machine, link, SUCCESS, 1, marks([("exactly", path)])))
+        return False
 
     def derivation(self, number: int) -> Row | None:
         with suppress(StoreError):
@@ -117,6 +161,7 @@ class Book:
         with bridge.lock:
             bridge.call("lessons", "learn", self.name, [[number, "", []] for number in self.lessons])
             self.lessons, self._revision, self._stamp = {}, 0, None
+            self._offer_names()
 
 
 def _entry(lesson: Row) -> str:

@@ -196,6 +196,12 @@ class Scene:
     def lesson(self, number: int) -> list[Any] | None:
         return self.lessons.standing(number)
 
+    def nearest_lessons(self, topic: str, link: str, machine: str) -> list[list[Any]] | None:
+        return self.lessons.likeness.nearest(topic, link, machine)
+
+    def has_succeeded(self, link: str, machine: str, path: str) -> bool:
+        return self.lessons.has_succeeded(link, machine, path)
+
     def known_tool_class(self, tool: str) -> str | None:
         return self.tools.class_of(tool)
 

@@ -14,7 +14,7 @@ from agel.engine.settings import PLACE, SettingsFile
 from agel.engine.store.database import Store
 from agel.engine.store.history import History
 
-from . import hermes, janus, plugin, swipl
+from . import hermes, janus, model, plugin, swipl
 from .config import Config
 from .programs import PYTHON, output
 
@@ -28,7 +28,7 @@ import json, sys
 from agel.engine import Guard
 guard = Guard(home=sys.argv[1], journal=False)
 decision = guard.check("terminal", {"command": "true"}, cwd="/")
-print(json.dumps([*guard.rule_problems, *([decision.reason] if "guard_error" in decision.rules else [])]))
+print(json.dumps([*guard.rules.problems, *([decision.reason] if "guard_error" in decision.rules else [])]))
 """
 
 
@@ -66,6 +66,7 @@ class Doctor:
             ("config", self._config, []),
             ("settings", self._settings, ["config"]),
             ("store", self._store, []),
+            ("soft proofs", self._soft_proofs, ["settings"]),
             ("plugin", self._plugin, []),
             ("enabled", self._enabled, ["config"]),
             ("engine", self._engine, ["janus"]),
@@ -131,6 +132,11 @@ class Doctor:
         with _fixed_by(f"stop Hermes and move {store}* aside; a new store is made, without the old history"):
             History(Store(self._home)).recent(1)
         return f"{store} {'opens, and is private' if store.exists() else 'is made at the first decision'}"
+
+    def _soft_proofs(self) -> str:
+        with _fixed_by(f"correct `model_folder` if you set it, else {SETUP}; or set `soft_proofs` to false"):
+            weights = model.tested(self._home)
+        return f"on, with {weights}" if weights else f"off: {model.why_off(self._home)}"
 
     def _plugin(self) -> str:
         folder = self._home.plugin

@@ -9,6 +9,7 @@ import pytest
 from agel.engine.home import Home
 
 ROOT = Path(__file__).parents[2]
+HUB_CACHE = ROOT / ".cache/huggingface"
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def run(tmp_path):
         inherited = {
             name: value for name, value in os.environ.items() if not name.startswith(("HERMES", "SWI"))
         }
-        env = inherited | {"HOME": tmp_path, "HERMES_HOME": tmp_path / "hermes"} | env
+        env = inherited | {"HOME": tmp_path, "HERMES_HOME": tmp_path / "hermes", "HF_HOME": HUB_CACHE} | env
         return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
 
     return run
