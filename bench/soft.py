@@ -1,6 +1,6 @@
 """Precision, recall and cost of soft proofs: `python bench/soft.py`, in a home that `agel setup` has served.
 
-The baselines' thresholds are chosen on the development names. `--development` leaves the held-out ones unread.
+The baselines' thresholds are chosen on the development names. `--development` reads no held-out name.
 """
 
 import argparse
@@ -137,7 +137,8 @@ def cost(model, pairs):
             with guard_with(used) as guard:
                 fill(guard, paths)
                 read(guard, "/data/warm.py")
-                line = f"{len(paths):6} lessons, {state:4}first {timed(read, guard, '/data/zebra.csv') * 1000:4.0f} ms"
+                first = timed(read, guard, "/data/zebra.csv")
+                line = f"{len(paths):6} lessons, {state:4}first {first * 1000:4.0f} ms"
                 for kind, names in calls.items():
                     times = [timed(read, guard, f"/data/{name}") * 1000 for name in names]
                     line += f"; {kind} p50 {percentile(times, 0.5):.2f}, p99 {percentile(times, 0.99):.2f} ms"

@@ -17,7 +17,7 @@ their topics, and these rules say when a score counts. They were tuned on bench/
 term_expansion(Table, Clauses) :-
     each_word(Table, Clauses).
 
-most_names(16).                                 % of one call, since each takes a millisecond
+most_names(16).                                 % of one call, since each takes milliseconds
 
 %!  candidates(+Call, +Link, -Paths) is det.
 

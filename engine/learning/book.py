@@ -14,6 +14,7 @@ from agel.prolog import bridge
 from ..home import Home
 from ..store import StoreError
 from .episodes import SUCCESS, marks
+from .model import has_extra
 
 if TYPE_CHECKING:
     from ..store.lessons import Shelf
@@ -103,7 +104,7 @@ class Book:
             for literal in lesson["body"]
             if literal[0] in ("exactly", "named") and self._is_firm(lesson)
         ]
-        if named or "likeness" in vars(self):
+        if "likeness" in vars(self) or (named and has_extra()):
             self._compared_links = self.likeness.take(named, loads_ahead=self._loads_ahead)
 
     def load_model_ahead(self) -> None:

@@ -3,11 +3,13 @@
 import os
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import AgelError
 from ..home import Home
-from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..settings import Settings
 
 NAME = "all-MiniLM-L6-v2"
 WEIGHTS = "onnx/model_quantized.onnx"
@@ -32,7 +34,7 @@ def own_folder(home: Home) -> Path:
     return home.data / NAME
 
 
-def locate(home: Home, settings: Settings) -> Model | None:
+def locate(home: Home, settings: "Settings") -> Model | None:
     """None if soft proofs are off. A model that was asked for and cannot be used is an error."""
     if not settings.soft_proofs:
         return None
