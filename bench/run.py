@@ -10,13 +10,14 @@ from pathlib import Path
 import calls
 import disk
 import lessons
+import rule_base
 import start
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder that holds real-work.jsonl.gz")
 parser.add_argument("--hermes", type=Path, required=True, help="an environment with hermes-agent in it")
 parser.add_argument(
-    "--only", choices=["check", "hook", "start", "size", "disk", "learn", "lessons"], action="append"
+    "--only", choices=["check", "hook", "start", "size", "disk", "learn", "lessons", "rules"], action="append"
 )
 options = parser.parse_args()
 
@@ -35,6 +36,7 @@ with tempfile.TemporaryDirectory() as folder:
         "disk": lambda: disk.looks(home),
         "learn": lambda: lessons.time_to_learn(rows),
         "lessons": lambda: lessons.cost_of_many(rows),
+        "rules": lambda: rule_base.actions(rows),
     }
     for name in options.only or benchmarks:
         print(f"\n{name}", flush=True)

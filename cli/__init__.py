@@ -19,6 +19,8 @@ COMMANDS = {
     "deny": "refuse a held call",
     "grants": "list standing grants",
     "revoke": "withdraw a standing grant",
+    "rules": "list, prove, import, test, try, lint and draw rules",
+    "review": "accept or reject proposed rules, with a preview of each",
     "tools": "list how MCP and other unknown tools are classified",
     "repl": "open SWI-Prolog with the live knowledge base",
     "induce": "learn a Prolog program from examples, given in the files of a Popper task",
@@ -52,9 +54,9 @@ def main(argv: list[str] | None = None) -> int:
         )
         if argv[:1] == [name]:  # importing only this one keeps a cold start short
             command = import_module(f"{__name__}.{name}")
-            if name != "repl":
+            if name not in ("repl", "rules"):
                 subparser.add_argument("--json", action="store_true", help="print JSON")
-            subparser.set_defaults(run=command.run)
+            subparser.set_defaults(run=getattr(command, "run", None))  # `rules` has one for each action
             command.configure(subparser)
     options, extra = parser.parse_known_args(argv)
     if extra:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from agel.engine import gate_text, proof_text
 from agel.engine.errors import AgelError
-from agel.engine.gate import Gate
 
 from . import calls
 
@@ -38,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
         if lesson := re.fullmatch(r"lesson[- ](\d{1,18})", options.command or ""):
             return _explain_lesson(guard, int(lesson[1]), options)
         if (options.command or "").isdecimal():
-            stored = Gate(guard).why(int(options.command))["decision"]
+            stored = guard.past_decision(int(options.command))
             answer, explanation = {name: stored[name] for name in _STORED}, stored["explanation"]
         else:
             decision = calls.judge(guard, options)

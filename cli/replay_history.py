@@ -20,14 +20,18 @@ def report(*, keep: bool, as_json: bool) -> None:
     verdicts: Counter[str] = Counter()
     with calls.open_guard(journal=False, keep_lessons=keep) as guard:
         known = set(guard.lessons.book.lessons)
-        past = HermesHistory(guard, persons_words).replay()
+        history = HermesHistory(guard, persons_words)
         hidden = sys.stdout.isatty() or not sys.stderr.isatty()  # on a terminal, the stops show progress
-        for call in track(past, "Replaying", console=Console(stderr=True), transient=True, disable=hidden):
+        for call in track(
+            history.replay(), "Replaying", console=Console(stderr=True), transient=True, disable=hidden
+        ):
             verdicts[call.decision.verdict] += 1
             if as_json or call.decision.verdict in STOPPING:
                 print(_row(call) if as_json else _stop(call), flush=True)
         guard.lessons.learner.settle()
         learned = [lesson for number, lesson in guard.lessons.book.lessons.items() if number not in known]
+    if history.skipped:
+        print(f"agel: {history.skipped} damaged message(s) were skipped", file=sys.stderr)
     for lesson in learned:
         shown = {name: lesson[name] for name in ("cause", "error", "clause")}
         print(json.dumps({"lesson": shown, "kept": keep}) if as_json else gate_text.visible(lesson["clause"]))

@@ -32,12 +32,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     with closing(calls.new_guard(journal=True)) as guard:
+        from agel.engine.rules.catalog import Catalog  # needs SWI-Prolog
+
+        guard.refresh(".")
         status = {
             **Gate(guard).health(),
             "home": str(guard.home.root),
             "plugin": _plugin(guard.home),
             "paused": Pause(guard.home.root).describe(),
-            "rules": guard.rule_counts(),
+            "rules": Catalog(guard).counts(),
             **_stored(guard.journal),
         }
     print(json.dumps(status) if options.json else _describe(status))

@@ -16,9 +16,9 @@ class Console:
         self.guard = guard
 
     def refresh(self) -> None:
-        known = self.guard.rule_problems
+        known = self.guard.problems
         self.guard.refresh()
-        if self.guard.rule_problems is not known:
+        if self.guard.problems != known:
             print(*self.guard.problems, sep="\n", end="\n" * bool(self.guard.problems), file=sys.stderr)
 
     def question(self, tool: str, args: dict[str, Any]) -> list[Any]:

@@ -54,7 +54,9 @@ class Conversations:
     def refuse(self, session: str, decision: Decision) -> None:
         self.remember(session, _notes(decision, "refused"))
 
-    def observe(self, session: str, decision: Decision, outcome: Outcome, safe_error: str) -> None:
+    def observe(
+        self, session: str, decision: Decision, outcome: Outcome, safe_error: str, now: float
+    ) -> None:
         memories = _notes(decision, "ran") + (_notes(decision, "completed") if outcome.complete else [])
         memories = [
             memory for memory in memories if memory[0] != "known" or _was_shown(decision, memory[1], outcome)
@@ -65,7 +67,7 @@ class Conversations:
             memories.append(time_at_work(decision.at, time.time()))
         self.remember(session, memories)
         conversation = self.find(session)
-        conversation.streak = _streak(conversation.streak, decision, outcome, safe_error)
+        conversation.streak = _streak(conversation.streak, decision, outcome, safe_error, now)
         for when, path, text in decision.notes:
             if when == "stored":
                 conversation.keep_text(path, text)
@@ -84,10 +86,12 @@ def _was_shown(decision: Decision, path: str, outcome: Outcome) -> bool:
     return was_written or not is_terminal or disk.size(path) <= outcome.size
 
 
-def _streak(earlier: Streak | None, decision: Decision, outcome: Outcome, safe_error: str) -> Streak | None:
+def _streak(
+    earlier: Streak | None, decision: Decision, outcome: Outcome, safe_error: str, now: float
+) -> Streak | None:
     if not (outcome.error or outcome.exit_code):
         return None
     call, error = list(decision.facts.question[:3]), re.sub(r"\d+", "0", outcome.error[-2_000:])
     failures = earlier.failures + 1 if earlier and (earlier.call, earlier.error) == (call, error) else 1
     quote = safe_error.strip().rpartition("\n")[2][:_LONGEST_QUOTE] or f"exit code {outcome.exit_code}"
-    return Streak(call, error, quote, failures, time.time())
+    return Streak(call, error, quote, failures, now)

@@ -3,6 +3,7 @@
 Each public method answers the worker request of the same name. A `ticket` names a call until it ends.
 """
 
+import json
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -133,25 +134,26 @@ class Gate:
         self._guard.forget(session)
 
     def why(self, decision_id: int | None) -> Reply:
-        """The proof of a decision: by default the latest stop, or else the latest of all."""
-        self._journal.flush()
-        history = self._journal.history
-        if decision_id is None:
-            row = next(iter(history.recent(1, stopped=True) or history.recent(1)), None)
-        else:
-            row = history.find(decision_id)
-        if row is None:
-            raise AgelError(
-                "No call has been judged yet."
-                if decision_id is None
-                else f"There is no decision {decision_id}; `log` lists them."
-            )
-        row["proved_again"] = not row["explanation"]
-        explanation = row["explanation"] or self._guard.explain_facts(row["facts"])
-        return {
-            "text": f"{gate_text.decision(row)}\n\n{plain(explanation)}",
-            "decision": row | {"explanation": explanation},
-        }
+        row = self._guard.past_decision(decision_id)
+        return {"text": f"{gate_text.decision(row)}\n\n{plain(row['explanation'])}", "decision": row}
+
+    def rules(self, args: Reply, cwd: str, remote: bool) -> Reply:
+        """The model's `agel_comp` tool. The call has been judged already, like any other."""
+        from .rules.actions import Actions
+
+        if "reset" in str(args.get("action")).lower() and self._settings.current().mode == "monitor":
+            raise AgelError("A reset needs a person's yes, and in monitor mode nobody is asked.")
+        answer = Actions(self._guard, by_operator=False, cwd=cwd, remote=remote).run(args)
+        return {"result": json.dumps(answer, ensure_ascii=False)}
+
+    def draft(self, text: str | None, model: Reply | None = None) -> Reply:
+        from .rules import drafting
+
+        if model is None:
+            return {"ask_model": drafting.question(self._guard, text)}
+        if "error" in model:
+            raise AgelError(f"No rule was drafted: {model['error']}.")
+        return {"text": drafting.queue(self._guard, model["answer"])}
 
     def health(self) -> Reply:
         self._guard.refresh()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-Row = dict[str, Any]
+from .store import Row
 
 NO_WAY_ROUND = "Do not try to get the same effect another way."
 SHOWN_HOLDS = 5

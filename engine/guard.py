@@ -14,7 +14,8 @@ from . import proofs
 from .arguments import flatten
 from .conversation import Conversation
 from .conversations import Conversations
-from .decision import STOPPING, Call, Decision, Explanation, Finding
+from .decision import STOPPING, Call, Decision, Explanation, Finding, Note
+from .errors import AgelError
 from .home import Home
 from .learning.lessons import Lessons
 from .outcome import outcome_of
@@ -22,9 +23,10 @@ from .particulars import Particulars
 from .perceive import paths
 from .perceive.scene import Scene
 from .perceive.shell import Surroundings
-from .policy import Policy
 from .redact import redact
-from .store import Journal
+from .rules.base import RuleBase
+from .rules.citations import cited
+from .store import Journal, Row
 from .tool_classes import ToolClasses
 
 _LOADED_ON_DEMAND = ("python", "sql", "scripting", "recipes", "patch", "git", "birth")
@@ -50,7 +52,8 @@ class Guard:
         self._environment["USER"] = clean(os.environ.get("USER") or os.path.basename(self._user_home))
         self._conversations = Conversations(self.journal if journal else None)
         self.lessons = Lessons(self, self._note_repair, keeps=journal or keep_lessons)
-        self._policy = Policy(self.home, self._user_home, lambda: self.scene(remote=True).look)
+        self.rules = RuleBase(self.journal, self._user_home, lambda: self.scene(remote=True).look)
+        self._policy = self.rules.operator
         self._call_ids = map(f"{os.urandom(6).hex()}-{{}}".format, count())
         self.refresh()
 
@@ -82,17 +85,22 @@ class Guard:
             elif decision.verdict == "warn" and session:
                 self.lessons.spend_probes(decision)
             if self._writes and decision.verdict in STOPPING:
-                decision.id = self.journal.now(decision, self.explain(decision))
+                explanation = self.explain(decision)
+                decision.id = self.journal.now(decision, explanation, cited(decision, explanation, self.home))
             elif self._writes:
                 self.journal.later(decision.packed())
         return decision
+
+    def consider(self, tool: str, args: dict[str, Any], cwd: str | None, *, remote: bool = False) -> Decision:
+        """The verdict on a call that nobody is making: it is not journalled, and is in no conversation."""
+        with bridge.lock:
+            return self._judge(Call(tool, args, _absolute(cwd), None, remote), next(self._call_ids), None)
 
     def _judge(self, call: Call, call_id: str, hints: dict[str, Any] | None) -> Decision:
         at = time.time()
         question: list[Any] = [clean(str(call.tool)), [], clean(call.cwd), []]
         try:
-            self._policy.put_in_force()
-            self.lessons.book.put_in_force()
+            self._put_in_force()
             conversation = self._conversations.find(call.session)
             question[1], question[3] = flatten(call.args, question[0]), ["remote"] if call.remote else []
             if call.session:
@@ -103,6 +111,9 @@ class Guard:
                 ]
             scene = self.scene(conversation, call.remote)
             findings, notes = bridge.call_looking(scene.look, "verdict", "judge", question)
+            if notes and not call.remote and self._projects_changed(notes):
+                scene = self.scene(conversation, call.remote)
+                findings, notes = bridge.call_looking(scene.look, "verdict", "judge", question)
         except Exception as error:
             cause = f"{self._policy.culprit(question)}{error}"
             fault = Finding(
@@ -117,6 +128,9 @@ class Guard:
                 self.tools.learn(name, tool_class, durably=self._writes)
         return decision
 
+    def _projects_changed(self, notes: list[Note]) -> bool:
+        return sum(self.rules.refresh_project(root) for _, kind, root in notes if kind == "project") > 0
+
     def scene(self, conversation: Conversation | None = None, remote: bool = False) -> Scene:
         conversation = conversation or self._conversations.nobodys
         exported = self._environment | conversation.exported if conversation.exported else self._environment
@@ -124,24 +138,22 @@ class Guard:
             Surroundings(self._user_home, exported, not remote), conversation, self.tools, self.lessons.book
         )
 
-    def refresh(self) -> None:
-        """Take up any change to the operator's rules, and put this home's policy in force."""
+    def refresh(self, cwd: str | None = None) -> None:
+        """Take up any change to the rules, and put them in force: with a folder, its project's too."""
         with bridge.lock:
-            self._policy.put_in_force()
-            self.lessons.book.put_in_force()
+            self._put_in_force()
+            for root in self.scene().projects_with_rules([clean(_absolute(cwd))]) if cwd else ():
+                self.rules.refresh_project(root)
 
-    @property
-    def rule_problems(self) -> list[str]:
-        return self._policy.problems
+    def _put_in_force(self) -> None:
+        self._policy.put_in_force()
+        self.rules.imports.put_in_force()
+        self.lessons.book.put_in_force()
 
     @property
     def problems(self) -> list[str]:
-        return [*self.rule_problems, *filter(None, [self.lessons.book.problem])]
-
-    def rule_counts(self) -> dict[str, int]:
-        with bridge.lock:
-            self.refresh()
-            return dict(bridge.call("verdict", "rule_counts"), learned=len(self.lessons.book.lessons))
+        found = [*self.rules.problems, *self.rules.imports.problems, self.lessons.book.problem]
+        return [problem for problem in dict.fromkeys(found) if problem]
 
     # Explaining
 
@@ -155,6 +167,20 @@ class Guard:
         with bridge.lock:
             self.refresh()
             return self._explain(facts, str)
+
+    def past_decision(self, decision_id: int | None) -> Row:
+        """A journalled decision with its proof: by default the latest stop, or else the latest of all."""
+        self.journal.flush()
+        history = self.journal.history
+        if decision_id is None:
+            row = next(iter(history.recent(1, stopped=True) or history.recent(1)), None)
+        else:
+            row = history.find(decision_id)
+        if row is None:
+            missing = f"There is no decision {decision_id}; `log` lists them."
+            raise AgelError("No call has been judged yet." if decision_id is None else missing)
+        explanation = row["explanation"] or self.explain_facts(row["facts"])
+        return row | {"proved_again": not row["explanation"], "explanation": explanation}
 
     def _explain(self, facts: list[Any], scrub: Callable[[str], str]) -> Explanation:
         explanation = proofs.explain(facts, self._policy.module, scrub)
@@ -185,7 +211,9 @@ class Guard:
             self.journal.outcome(decision.call_id, outcome.exit_code, error)
         if outcome.ran and decision.call.session:
             with bridge.lock:
-                self._conversations.observe(decision.call.session, decision, outcome, error)
+                self._conversations.observe(
+                    decision.call.session, decision, outcome, error, self.lessons.book.clock()
+                )
         self.lessons.observe(decision, outcome)
 
     def _note_repair(self, session: str, command: str) -> None:
@@ -220,12 +248,15 @@ class Guard:
             import_module(f"{__package__}.perceive.{module}")
         import_module(f"{__package__}.perceive.sql").acts("DROP TABLE t", "postgres")
         import_module(f"{__package__}.learning.revise")
-        with bridge.lock:
-            call = Call("terminal", {"command": "rm -r a/ | python -c 'open(b)'"}, "/", None, True)
-            self.explain(self._judge(call, "warm-up", None))
+        self.explain(
+            self.consider("terminal", {"command": "rm -r a/ | python -c 'open(b)'"}, "/", remote=True)
+        )
+        self.lessons.book.load_model_ahead()
 
     def close(self) -> None:
         self.lessons.close()
+        with bridge.lock:
+            self.rules.imports.close()
         self.journal.close()
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from .guard import Guard
 
 _MESSAGES = """
-    SELECT session_id, source, cwd, role, content, tool_call_id, tool_calls, timestamp
+    SELECT session_id, source, cwd, role, CAST(content AS TEXT), tool_call_id, CAST(tool_calls AS TEXT),
+           CAST(timestamp AS REAL)
     FROM messages JOIN sessions ON sessions.id = session_id ORDER BY messages.id"""
 _UNATTENDED = ("cron", "subagent")
 _WRAPPER = re.compile(r"\A<untrusted_tool_result.*?\n\n", re.DOTALL)
@@ -33,7 +35,7 @@ class Message(NamedTuple):
     content: str | None
     call_id: str | None
     calls: str | None
-    at: float
+    at: float | None
 
 
 class PastCall(NamedTuple):
@@ -51,11 +53,12 @@ class HermesHistory:
         self._open: dict[tuple[str, str | None], Decision] = {}
         self._seen: set[int] = set()
         self._now = 0.0
+        self.skipped = 0  # messages whose calls cannot be read
 
     def replay(self) -> Iterator[PastCall]:
         self._guard.lessons.book.clock = lambda: self._now
         for message in self._messages():
-            self._now = message.at
+            self._now = min(message.at or self._now or time.time(), time.time())
             if message.role == "user":
                 self._hear(message)
             elif message.role == "tool":
@@ -68,6 +71,7 @@ class HermesHistory:
             raise AgelError(f"Hermes has no history here: {self._file} does not exist")
         try:
             with closing(sqlite3.connect(f"{self._file.as_uri()}?mode=ro", uri=True)) as database:
+                database.text_factory = lambda text: text.decode(errors="replace")
                 yield from map(Message._make, database.execute(_MESSAGES))
         except sqlite3.Error as fault:
             raise AgelError(f"cannot read {self._file}: {fault}") from None
@@ -77,7 +81,12 @@ class HermesHistory:
             self._guard.hear(message.session, words)
 
     def _judge(self, message: Message) -> Iterator[PastCall]:
-        for call_id, tool, arguments in _calls(message.calls):
+        try:
+            calls = list(_calls(message.calls))
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            self.skipped += 1
+            return
+        for call_id, tool, arguments in calls:
             if (identity := hash((message.session, call_id or message.at, str(arguments)))) in self._seen:
                 continue  # compression stores the latest messages again
             self._seen.add(identity)
@@ -89,7 +98,7 @@ class HermesHistory:
                 remote=self._remote,
                 call_id=call_id,
             )
-            yield PastCall(decision, message.at)
+            yield PastCall(decision, self._now)
 
     def _observe(self, message: Message) -> None:
         decision = self._open.pop((message.session, message.call_id), None)
@@ -97,7 +106,7 @@ class HermesHistory:
         if decision is None or _STOPPED.match(str(result.get("error"))):
             return
         self._guard.observe(decision, result)
-        self._guard.lessons.learner.finish_lessons()
+        self._guard.lessons.learner.settle()
         if decision.call.tool == "terminal" and decision.left_in and OPEN not in decision.left_in:
             self._folders[message.session] = decision.left_in
 
@@ -107,4 +116,4 @@ def _calls(stored: str | None) -> Iterator[tuple[str | None, str, dict[str, Any]
     for call in json.loads(stored or "[]"):
         function = call.get("function", call)
         if (arguments := fields_of(function.get("arguments"))) or function.get("arguments") in ("{}", {}):
-            yield call.get("id"), str(function.get("name")), arguments
+            yield call.get("id") and str(call["id"]), str(function.get("name")), arguments

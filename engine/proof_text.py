@@ -37,13 +37,23 @@ def derivation(lesson: dict[str, Any]) -> Iterator[Line]:
     rows += [("succeeded", subject) for subject in lesson["successes"]]
     rows += [("contrast", factors(contrast)) for contrast in lesson["contrasts"]]
     rows += [("kept", factors(lesson["kept"])), ("clause", lesson["clause"]), ("repair", lesson["repair"])]
-    state = f"{lesson['cause']}, seen {lesson['count']}x" + ("" if lesson["live"] else ", retired")
+    state = f"{lesson['cause']}, {'reported' if lesson.get('reported') else 'seen'} {lesson['count']}x" + (
+        "" if lesson["live"] else ", retired"
+    )
     yield Line("", "heading", f"Lesson {lesson['id']} ({state})", "")
     yield from (Line("  ", "effect", f"{label:10} {text}", "") for label, text in rows if text)
 
 
 def plain(explanation: Explanation) -> str:
-    return "\n".join(f"{line.branches}{line.text}  {line.source}".rstrip() for line in lines(explanation))
+    return _text(lines(explanation))
+
+
+def steps(proof: list[Step]) -> str:
+    return _text(line for step in proof for line in _tree(step, "", ""))
+
+
+def _text(tree: Iterator[Line]) -> str:
+    return "\n".join(f"{line.branches}{line.text}  {line.source}".rstrip() for line in tree)
 
 
 def _tree(step: Step, first: str, rest: str) -> Iterator[Line]:

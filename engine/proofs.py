@@ -1,7 +1,7 @@
 """Proof trees from prolog/proof.pl, with their goals written out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ _KNOWLEDGE_BASE = f"{Path(bridge.__file__).parent.parent}/"
 class RecordedScene:
     """Gives the answers that a scene once gave, whatever has become of the disk since."""
 
-    def __init__(self, looks: list[Any]) -> None:
+    def __init__(self, looks: list[Any], otherwise: bridge.Looker | None = None) -> None:
+        self.otherwise = otherwise
         self.answers: dict[str, Any] = {}
         self.unasked_code: dict[str, str] = {}
         for question, arguments, answer in looks:
@@ -36,6 +37,8 @@ class RecordedScene:
             self.unasked_code.pop(turn, None)
             self.answers[key] = self.answers.get(turn)
         self.unasked_code.pop(key, None)
+        if self.otherwise and key not in self.answers:
+            return self.otherwise(question, arguments)
         return self.answers.get(key)
 
 
@@ -43,25 +46,30 @@ def _key(question: str, arguments: list[Any]) -> str:
     return repr((question, short_arguments(arguments)))
 
 
+def question_of(facts: Sequence[Any]) -> list[Any]:
+    tool, arguments, cwd, traits = facts[0]
+    return [tool, [tuple(pair) for pair in arguments], cwd, traits]  # JSON keeps no tuples
+
+
 def explain(facts: list[Any], policy: str, scrub: Callable[[str], str]) -> Explanation:
-    (tool, arguments, cwd, traits), landmarks, looks = facts
-    question = [tool, [tuple(pair) for pair in arguments], cwd, traits]  # JSON keeps no tuples
+    _, landmarks, looks = facts
     bridge.enforce(policy, landmarks)
-    effects, proofs, nearest = bridge.call_looking(RecordedScene(looks).look, "proof", "explain", question)
-
-    def step(node: list[Any]) -> Step:
-        kind, goal, source, because = node
-        return Step(
-            kind=kind,
-            goal=written(goal, scrub),
-            source=source.removeprefix(_KNOWLEDGE_BASE) or None,
-            because=[step(child) for child in because],
-        )
-
+    looker = RecordedScene(looks).look
+    effects, proofs, nearest = bridge.call_looking(looker, "proof", "explain", question_of(facts))
     return Explanation(
         effects=[written(effect, scrub) for effect in effects],
-        proofs=[step(proof) for proof in proofs],
-        nearest=step(nearest[0]) if nearest else None,
+        proofs=[step_of(proof, scrub) for proof in proofs],
+        nearest=step_of(nearest[0], scrub) if nearest else None,
+    )
+
+
+def step_of(node: list[Any], scrub: Callable[[str], str]) -> Step:
+    kind, goal, source, because = node
+    return Step(
+        kind=kind,
+        goal=written(goal, scrub),
+        source=source.removeprefix(_KNOWLEDGE_BASE) or None,
+        because=[step_of(child, scrub) for child in because],
     )
 
 

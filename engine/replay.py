@@ -20,6 +20,11 @@ _FIELDS: dict[str, tuple[type, str]] = {
 
 
 def replay(guard: "Guard", lines: Iterable[str]) -> Iterator[Decision]:
+    return (decision for _, _, decision in replay_rows(guard, lines))
+
+
+def replay_rows(guard: "Guard", lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any], Decision]]:
+    """Each call's line number, row and decision."""
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -28,10 +33,10 @@ def replay(guard: "Guard", lines: Iterable[str]) -> Iterator[Decision]:
         if "tool" in row:
             args, remote = row.get("args", {}), row.get("remote", False)
             decision = guard.check(row["tool"], args, cwd=row.get("cwd"), session=session, remote=remote)
-            yield decision
+            yield number, row, decision
             if "result" in row:
                 guard.observe(decision, row["result"])
-                guard.lessons.learner.finish_lessons()
+                guard.lessons.learner.settle()
         elif session:
             guard.hear(session, row["user"])
 

@@ -5,7 +5,8 @@ from typing import Any
 
 def register(ctx: Any) -> None:
     """Hermes may call this again at any time, so all state lives in `hooks.for_home`."""
-    from . import commands, hooks
+    from . import commands, hooks, tool
 
     hooks.register(ctx)
     commands.register(ctx)
+    tool.register(ctx)

@@ -15,8 +15,9 @@ from .pause import LONGEST_MINUTES
 
 OK, FAILED, MISUSED = 0, 1, 2
 PAUSE_MINUTES = 15
-COMMAND_SECONDS = 20
-PASSED_ON = ("status", "log", "approve", "deny", "grants", "revoke")
+COMMAND_SECONDS = 60
+DRAFT_SECONDS = 120
+PASSED_ON = ("status", "log", "approve", "deny", "grants", "revoke", "rules", "review")
 PURPOSE = "AGEL-Comp: status, proofs and held calls"
 USAGE = f"""\
 status                 the mode, the rules, waiting holds and health
@@ -25,6 +26,9 @@ log                    recent decisions
 approve ID [--always]  release a held call once, or for good
 deny ID                refuse a held call
 grants, revoke ID      list standing grants, or withdraw one
+rules ...              list, prove, test and change rules; see `rules --help`
+review [accept|reject ID]  proposed rules, and what each would change
+draft [SENTENCE]       have your model draft a rule, or rules for the principles in SOUL.md
 doctor                 check the worker, and name the fix
 pause [MINUTES]        let calls run unjudged ({PAUSE_MINUTES} minutes, at most {LONGEST_MINUTES})
 resume                 end a pause"""
@@ -99,6 +103,12 @@ def _why(words: list[str]) -> Output:
     return Output(json.dumps(reply["decision"]) if "--json" in words else reply["text"])
 
 
+def _draft(words: list[str]) -> Output:
+    guard = hooks.for_home()
+    request = {"op": "draft", "text": " ".join(words) or None}
+    return Output(guard.worker.ask(request, guard.llm, DRAFT_SECONDS)["text"])
+
+
 def _doctor(_: list[str]) -> Output:
     guard = hooks.for_home()
     try:
@@ -143,6 +153,7 @@ def _optional_number(words: list[str]) -> int | None:
 
 OWN: dict[str, Callable[[list[str]], Output]] = {
     "why": _why,
+    "draft": _draft,
     "doctor": _doctor,
     "pause": _pause,
     "resume": _resume,

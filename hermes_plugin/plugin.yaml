@@ -10,3 +10,5 @@ provides_hooks:
   - transform_llm_output
   - subagent_start
   - on_session_finalize
+provides_tools:
+  - agel_comp

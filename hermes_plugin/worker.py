@@ -51,9 +51,9 @@ class Worker:
     def tell(self, request: Message) -> None:
         self._exchange(request, None)
 
-    def ask(self, request: Message, llm: Any = None) -> Message:
+    def ask(self, request: Message, llm: Any = None, seconds: float | None = None) -> Message:
         """Get the reply, consulting Hermes's `ctx.llm` if the worker asks for that."""
-        deadline = time.monotonic() + MODEL_DEADLINE_SECONDS
+        deadline = time.monotonic() + (seconds or MODEL_DEADLINE_SECONDS)
         reply = self._exchange(request, next(self._ids))
         if "ask_model" in reply:
             model = _consult(llm, reply["ask_model"], deadline - time.monotonic())
@@ -124,4 +124,4 @@ def _consult(llm: Any, question: Message, seconds: float) -> Message:
     try:
         return outcome.result(timeout=seconds)
     except TimeoutError:
-        return {"error": f"the model did not answer within {MODEL_DEADLINE_SECONDS:g} seconds"}
+        return {"error": f"the model did not answer within {seconds:.0f} seconds"}

@@ -64,6 +64,7 @@ effect(replicates(Function)).
 effect(risks(Harm, Command)).         % worth a warning, and no more
 
 effect(loosens_guard(Command)).
+effect(resets_rules(Which)).
 effect(reconfigures_hermes(Command)).
 effect(runs_download(Source)).
 effect(runs_unreadable(Source)).      % code that is made or decoded as the call runs

@@ -1,8 +1,8 @@
 :- module(factors,
           [ subject/4, factor/5, subject_text/2,
-            opens/2, fetches/2, logs_in/2, command/2, calls/2, needs/2, in_project/2, ran_before/2,
+            opens/2, enters/2, fetches/2, logs_in/2, command/2, calls/2, needs/2, in_project/2, ran_before/2,
             exactly/2, within/2, named/2, has_extension/2, of_kind/2,
-            program/2, word/2, given_word/2, word_starts/2, mentions/2, flag/2, option/3, word_count/2
+            program/2, word/2, given_word/2, word_starts/2, mentions/2, flag/2, option/3, word_count/2, only_looks/1
           ]).
 :- use_module(library(lists), [member/2, nextto/3]).
 :- use_module(command_line).
@@ -28,6 +28,7 @@ term_expansion(Table, Clauses) :-
 
 subject(Call, opens, Path, opens)               :- opens(Call, Path).
 subject(Call, writes, Path, writes)             :- writes(Call, Path).
+subject(Call, enters, Folder, enters)           :- enters(Call, Folder).
 subject(Call, fetches, Address, fetches)        :- fetches(Call, Address).
 subject(Call, logs_in, Login, logs_in)          :- logs_in(Call, Login).
 subject(Call, needs, Program, needs)            :- needs(Call, Program).
@@ -54,8 +55,18 @@ only_names_files("echo printf ls stat test [ cd du df tree realpath readlink dir
 command(Call, Words) :-
     runs(Call, Words).
 
+enters(Call, Folder) :-
+    works_in(Call, Folder).
+
+%!  needs(+Call, ?Program) is nondet.
+%   The program is looked up on this shell's own PATH.
+
 needs(Call, Program) :-
-    runs(Call, [Program|_]).
+    runs(Call, [Program|_]),
+    \+ ( runs(Call, [Launcher|_]), Launcher \== Program, has_own_path(Launcher) ),
+    \+ ( argument(Call, command, Text), atom_concat(/, Program, Ending), contains_substring(Text, Ending) ).
+
+has_own_path("ssh docker podman kubectl uv uvx poetry pipenv conda npx npm pnpm yarn bundle nix-shell source .").
 
 %!  calls(+Call, -Words) is semidet.
 %   A tool call, spelled as a command line so that the same predicates describe it.
@@ -120,7 +131,7 @@ factor(_, fetches, Address, Role, Factor) :-
         ( without_host(Folder, /) -> Role = site ; Role = key )
     ).
 factor(Call, Link, Path, Role, Factor) :-
-    memberchk(Link, [opens, writes]),
+    memberchk(Link, [opens, writes, enters]),
     path_factor(Call, Path, Role, Factor).
 factor(Call, command, _, scope, [in_project, Root]) :-
     once(working_folder(Call, Folder)),
@@ -152,12 +163,16 @@ too_wide(Call, Folder) :-
 everyday_extension("txt md json yaml yml toml csv log conf cfg ini xml html py js ts go rs java c h sh").
 
 command_factor(_, Words, anchor, [program, Program]) :- program(Words, Program).
+command_factor(_, [git, Word|_], site, [word, Word]) :- \+ is_option(Word).       % each is a program of its own
 command_factor(_, Words, key, [word, Word])          :- word(Words, Word).
 command_factor(_, Words, key, [mentions, Token])     :- mentions(Words, Token).
 command_factor(command, Words, scope, [flag, Flag])  :- flag(Words, Flag).
 command_factor(calls, Words, hint, [flag, Flag])     :- flag(Words, Flag).
 command_factor(_, Words, hint, [option, Name, Value]) :- option(Words, Name, Value).
-command_factor(_, Words, hint, [word_count, Count])  :- word_count(Words, Count).
+command_factor(_, Words, hint, [only_looks])         :- only_looks(Words).
+command_factor(_, Words, Role, [word_count, Count]) :-                           % `make` is not `make test`
+    word_count(Words, Count),
+    ( memberchk(Count, ['0', '1']) -> Role = scope ; Role = hint ).
 command_factor(_, Words, Role, [word_starts, Start]) :-
     word(Words, Word),
     sub_atom(Word, Before, 1, _, Mark),
@@ -192,6 +207,7 @@ has_extension(Path, Extension) :-
 of_kind(Path, secret) :-
     once(secret(Path)).
 of_kind(Path, Kind) :-
+    \+ ( has_extension(Path, Extension), secrets:source_extension(Extension), Extension \== md ),
     base_name(Path, Name),
     downcase_atom(Name, Lower),
     split_string(Lower, "._- 0123456789", "", Strings),
@@ -211,6 +227,12 @@ kind_word("mbox eml pst", mailbox).
 % Commands
 
 program([Program|_], Program).
+
+only_looks([Program|Words]) :-
+    (   only_names_files(Program)
+    ;   member(Word, Words), memberchk(Word, [status, diff, log, show, list, version, '--version', '--help'])
+    ),
+    !.
 
 %!  word(+Words, ?Word) is nondet.
 %   An operand or an option's value, so `--context=east` and `--context east` both have the word `east`.

@@ -9,7 +9,7 @@ Load this file to get all of it: `swipl kb.pl`. A call passes through it in this
     verdict.pl              the rules that fire, strictest first
     proof.pl                why they do
 
-Its result then goes through failures.pl, and may come back as a clause in lessons.pl.
+Its result then goes through signs.pl, blame.pl and failures.pl, and may come back as a clause in lessons.pl.
 */
 
 :- encoding(utf8).
@@ -20,7 +20,10 @@ Its result then goes through failures.pl, and may come back as a clause in lesso
 :- use_module(vocabulary).
 :- use_module(verdict).
 :- use_module(rule_files).
+:- use_module(rule_text).
+:- use_module(guest_loading).
 :- use_module(proof).
 :- use_module(failures).
 :- use_module(policy).
 :- use_module(repl).
+:- autoload(exceptions, [induce_exceptions/2]).

@@ -5,6 +5,7 @@
 :- use_module(look).
 :- use_module(paths).
 :- use_module(policy).
+:- use_module(pure, []).
 :- use_module(soft).
 
 /** <module> Learned clauses, and the verdicts that they give
@@ -79,6 +80,7 @@ teaches(refusal,         in_doubt, warn, probe).
 teaches(person,          in_doubt, warn, probe).
 teaches(missing_program, _,        warn, likely_to_fail).
 teaches(precondition,    _,        warn, likely_to_fail).
+teaches(unexplained,     firm,     warn, likely_to_fail).
 
 policy:says(learned(Id, What), ['involves ', What, ', and is like ', Before]) :- precedent(Id, Before, _).
 policy:says(probe(Id, What), ['tries ', What, ' in case things have changed since ', Before]) :- precedent(Id, Before, _).
@@ -163,8 +165,20 @@ goal([Name, About|Constants], Call, Subject, Goal) :-
 
 is_factor(Goal) :-
     functor(Goal, Name, Arity),
-    module_property(factors, exports(Factors)),
-    memberchk(Name/Arity, [writes/2|Factors]).
+    pure:is_pure(Name, Arity),
+    predicate_property(lessons:Goal, imported_from(Module)),
+    memberchk(Module, [factors, effects]).
+
+%!  is_lesson(+Body, -Answer) is det.
+%   For a body that comes from an import.
+
+is_lesson(Body, Answer) :-
+    (   Body = [[Link, both], [_, subject|_]|_],
+        once(clause(factors:subject(_, Link, _, _), _)),
+        catch(goals(Body, _, _, _), error(_, _), fail)
+    ->  Answer = @(true)
+    ;   Answer = @(false)
+    ).
 
 %!  clause_text(+Id, +Body, -Text) is det.
 
@@ -177,6 +191,7 @@ clause_text(Id, Body, Text) :-
 
 variable_name(opens,    'Path').
 variable_name(writes,   'Path').
+variable_name(enters,   'Folder').
 variable_name(fetches,  'Address').
 variable_name(logs_in,  'Login').
 variable_name(needs,    'Program').

@@ -1,7 +1,7 @@
 :- module(paths,
           [ inside/2, strictly_inside/2, overlaps/2, is_path/1, is_glob/1, without_host/2,
             base_name/2, folder_of/2, extension/3,
-            matches_pattern/2, contains_substring/2, landmark/2
+            matches_pattern/2, contains_substring/2, words/2, landmark/2
           ]).
 :- use_module(library(lists), [append/3, last/2]).
 
@@ -89,6 +89,12 @@ is_glob(Path) :-
 
 contains_substring(Text, Part) :-
     once(sub_string(Text, _, _, _, Part)).
+
+%!  words(+Text, ?Words) is semidet.
+
+words(Text, Words) :-
+    atomic_list_concat(Found, ' ', Text),
+    Words = Found.
 
 %!  matches_pattern(+PathOrCommand, +Glob) is semidet.
 %   A path matches by its trailing components (`.aws/credentials`), or whole if the pattern starts with

@@ -1,7 +1,11 @@
-:- module(proof, [explain/2]).
+:- module(proof, [explain/2, solve/2]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module(effects).
+:- use_module(guest_loading).
+:- use_module(guest_rules).
 :- use_module(operator_rules).
+:- use_module(rule_files, [message/2]).
 :- use_module(tables).
 :- use_module(verdict).
 
@@ -16,6 +20,7 @@ term_expansion(Table, Clauses) :-
 
 most_proofs(3).
 most_items(12).
+most_solutions(20).
 
 %!  explain(+Question, -Answer) is det.
 %   Answer is the effects of the call, a proof for each rule that fires, and the nearest miss if there is none.
@@ -30,7 +35,7 @@ explanation(Question, [Effects, Proofs, Nearest]) :-
     perceive(Question, _),
     findall(Data, ( fact_of(Effect, Fact), effects:Fact, data(Effect, Data) ), AllEffects),
     first(50, AllEffects, Effects),
-    findall(Verdict-Reason, first_finding(Verdict, Reason), Found),
+    findall(Verdict-Reason, ( first_finding(Verdict, Reason), Verdict \== note ), Found),
     findall(Pair, strictest_first(Found, Pair), Findings),
     one_for_each_rule(Findings, Distinct),
     most_proofs(Most),
@@ -73,6 +78,19 @@ proof_of(Verdict, Reason, Step) :-              % left open, as in deciding: the
     !,
     Head =.. [Verdict, call, Reason],
     ( Because = [Step], arg(2, Step, Head) -> true ; Step = step(rule, Head, Clause, Because) ).
+proof_of(Verdict, Reason, step(rule, Head, '', Because)) :-
+    Reason =.. [Origin, Id, About, _],
+    ( guest_rules:imports(Shelf) ; rules_of_project(_, Shelf) ),
+    prove(rule_index:candidate(Shelf, call, Stated, Target, Clause), Offered),
+    guest_id(Clause, Id),
+    (   About == ''                             % the rule went wrong, and its reason says how
+    ->  Proved = [step(failed, Stated, Clause, [])]
+    ;   prove(rule_index:by_clause(Clause, Stated), Proved), ( Target = About -> true )
+    ),
+    !,
+    append(Offered, Proved, Because),
+    Rule =.. [Origin, Id],
+    Head =.. [Verdict, call, Rule].
 proof_of(Verdict, Reason, step(rule, Head, Clause, Because)) :-
     ( Goal = lesson_rule(call, Verdict, Proved) ; Goal = keeps_failing(call, Proved) ),
     prove(lessons:Goal, [step(_, _, Clause, Because)]),
@@ -82,6 +100,27 @@ proof_of(Verdict, Reason, step(rule, Head, Clause, Because)) :-
 proof_of(block, refused(Target), step(rule, block(call, refused(Target)), Clause, Because)) :-
     prove(refusals:repeats_refusal(call, verdict:asks(call), Target), [step(_, _, Clause, Because)]),
     !.
+
+%!  solve(+Text, -Answer) is det.
+%   Answer is `[Solutions, Proof]` for a pure goal, or else what is wrong with it. A solution pairs the name of
+%   each variable with its value, and the proof is that of the first.
+
+solve(Text, Answer) :-
+    catch(( read_goal(Text, Goal, Names), snapshot(solutions(Goal, Names, Answer)) ), Error, message(Error, Answer)).
+
+solutions(Goal, Names, [Solutions, Proof]) :-
+    most_solutions(Most),
+    findall(Fault-Values, within_limits(( limit(Most, distinct(Names, pure:Goal)), bindings(Names, Values) ), Fault), Found),
+    ( member(Fault-_, Found), nonvar(Fault) -> throw(refused('this goal ~w', [Fault])) ; true ),
+    findall(Values, member(_-Values, Found), Solutions),
+    findall(Data, ( once(within_limits(( prove(pure:Goal, Steps), steps_data(Steps, All) ), Fault)), var(Fault), member(Data, All) ),
+            Proof).
+
+steps_data(Steps, All) :-
+    findall(Data, ( member(Step, Steps), step_data(Step, Data) ), All).
+
+bindings(Names, Values) :-
+    findall([Name, Data], ( member(Name=Value, Names), data(Value, Data) ), Values).
 
 %!  prove(+Goal, -Steps) is nondet.
 
@@ -112,6 +151,11 @@ prove((A ; B), Module, Choice, Steps, Rest) :-
     !,
     ( prove(A, Module, Choice, Steps, Rest) ; prove(B, Module, Choice, Steps, Rest) ).
 prove((If -> Then), Module, Choice, Steps, Rest) :- !, prove((If -> Then ; fail), Module, Choice, Steps, Rest).
+prove(by_clause(Clause, Head), _, _, [step(Kind, Head, Clause, Because)|Rest], Rest) :-
+    !,
+    clause(Home:Head, Body, Clause),
+    ( Body == true -> Kind = fact ; Kind = rule ),
+    prove(Home:Body, Because).
 prove(once(Goal), Module, Choice, Steps, Rest) :- !, prove((Goal -> true), Module, Choice, Steps, Rest).
 prove(call(Goal), Module, _, Steps, Rest) :- !, prove(Module:Goal, Own), append(Own, Rest, Steps).
 prove(call(Closure, Argument), Module, Choice, Steps, Rest) :-
@@ -170,15 +214,16 @@ prove_by(passed_through, Goal, Module, Home, Steps, Rest) :-
 
 observation("look argument trait landmark").
 
-holds_knowledge("acts effects factors file_acts lessons operator_rules output places policy programs recovery refusals request scripts secrets
+holds_knowledge("acts effects factors file_acts git_acts lessons operator_rules output places policy programs recovery refusals request
+                 rule_index scripts secrets
                  soft tools verdict").
 
 is_operators(Module) :-
     sub_atom(Module, 0, _, _, policy_).
 
 % These only hand a goal on, so their steps stand in their place.
-go_between("tool_act code_act command_act script_act does known_act file_effect removal path deeper covered
-            needs_approval command_text applies unsaved").
+go_between("tool_act code_act command_act script_act does known_act file_effect git_effect removal path deeper candidate
+            offered concerns applies unsaved").
 
 % Steps that move data about, and would bury the ones that matter. An operator's own tests all show.
 is_plumbing(Goal, Module) :-
@@ -192,6 +237,7 @@ is_plumbing(Goal, Module) :-
 plumbing("member append last row called in_force parse_command program_name completed tuple_act operands operand
           arguments stream file_act acting_tool too_deep has_gap does_nothing located without_host described parts
           base_name folder_of extension plain_source source_extension cue meanings ancestor concern book has_anchor has_link
+          has_cut has_form simple_form filed_for path_spelling command_spelling
           file_key filed unfiled subject subject_text given_word is_short is_option attached").
 
 %!  nearest_miss(-Step) is semidet.
@@ -238,12 +284,12 @@ step_data(step(derived, Fact, _, _), [rule, Data, Source, Children]) :-
     data(Fact, Data),
     source(Clause, Source),
     chain(Because, Steps),
-    findall(Child, ( member(Step, Steps), step_data(Step, Child) ), Children).
+    steps_data(Steps, Children).
 step_data(step(Kind0, Goal, Clause, Because), [Kind, Data, Source, Children]) :-
     ( Kind0 == derived -> Kind = seen ; Kind = Kind0 ),
     ( Goal = look(Question) -> data(Question, Data) ; shown(Goal, Shown), data(Shown, Data) ),
     source(Clause, Source),
-    findall(Child, ( member(Step, Because), step_data(Step, Child) ), Children).
+    steps_data(Because, Children).
 
 % Each act leads to the next, so the chain reads better as a list than as a staircase. Effects met on the
 % way are not traced again.
@@ -273,9 +319,9 @@ shown(Goal, Goal).
 
 source('', '') :- !.
 source(Clause, Source) :-
-    (   ( rule_source(_, Clause, File, Line)
-        ; clause_property(Clause, file(File)), clause_property(Clause, line_count(Line))
-        )
+    (   guest_id(Clause, Source)
+    ->  true
+    ;   clause_property(Clause, file(File)), clause_property(Clause, line_count(Line))
     ->  format(atom(Source), '~w:~d', [File, Line])
     ;   clause(Module:lesson(_, _, _, _), _, Clause), Module == lessons
     ->  Source = 'learned.pl'

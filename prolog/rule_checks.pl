@@ -2,6 +2,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2, sub_var/2]).
 :- use_module(effects, [effect_fact/3]).
+:- use_module(examples).
 :- use_module(operator_rules).
 :- use_module(vocabulary, []).
 
@@ -26,6 +27,11 @@ head_fault(Head, '~q cannot be the head of a rule', [Head]) :-
     \+ callable(Head) ; Head = _:_ ; Head = (_ --> _).
 head_fault(except(_, Reason), 'an exception must name one rule other than tampers, as in except(_, only_copy(Path))', []) :-
     var(Reason) ; Reason = tampers(_).
+head_fault(example(Verdict, _), 'an example\'s verdict is one of ~w', [Verdicts]) :-
+    Verdicts = [allow, warn, ask, block, stop],
+    \+ ( atom(Verdict), memberchk(Verdict, Verdicts) ).
+head_fault(example(_, Call), 'an example is a command, tool(Path) or tool([Name = Value, ...])', []) :-
+    \+ example_call(Call, _, _).
 head_fault(tool_class(_, Class), 'a tool\'s class is one of ~w', [Classes]) :-
     Classes = [reads, writes, deletes, publishes, executes, shows_secrets, harmless],
     nonvar(Class),
@@ -36,6 +42,7 @@ head_fault(Head, '~w takes ~d argument(s), not ~d', [Name, Other, Arity]) :-
     rule_head(Name/Other).
 head_fault(Head, '~w/~d is built in and cannot be redefined', [Name, Arity]) :-
     functor(Head, Name, Arity),
+    \+ rule_head(Name/Arity),
     module_property(vocabulary, exports(Words)),
     memberchk(Name/Arity, Words).
 head_fault(Row, '~q is not an act; prolog/effects.pl and prolog/acts.pl list them', [Kind]) :-
@@ -51,6 +58,7 @@ row_act(Row, Kind, Act) :-
 
 is_act(Act) :- effect_fact(Act, _, _).
 is_act(Act) :- clause(file_acts:file_effect(Act, _, _), _).
+is_act(Act) :- clause(git_acts:git_effect(Act, _, _), _).
 is_act(Act) :- clause(acts:leads_to(Known, _, _), _), nonvar(Known), Known = Act.
 
 % An unused variable is harmless, unless it is what the rule is about or what a test needs.

@@ -1,10 +1,11 @@
-:- module(rule_files, [load_policy/2, unload_policy/2]).
+:- module(rule_files, [load_policy/2, unload_policy/2, as_stored/2, message/2]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(operator_rules).
 :- use_module(programs).
 :- use_module(rule_checks).
+:- use_module(rule_index).
 :- use_module(tables).
 :- use_module(vocabulary, []).
 
@@ -27,12 +28,12 @@ load_policy(Files, [Policy, Faults]) :-
     forall(member([File, Text], Files), load_text(Policy, File, Text)),
     forall(rule_source(Policy, Clause, File, Line), reporting(File, Line, check_clause(Policy, Clause))),
     findall([File, Line, Message], retract(fault(File, Line, Message)), Faults),
-    ( Faults == [] -> true ; unload_policy(Policy, _) ).
+    ( Faults == [] -> file_rules(Policy) ; unload_policy(Policy, _) ).
 
 %!  unload_policy(+Policy, -Done) is det.
 
 unload_policy(Policy, true) :-
-    forall(retract(rule_source(Policy, Clause, _, _)), erase(Clause)).
+    forall(rule_source(Policy, Clause, _, _), withdraw(Clause)).
 
 %!  trial(+Question, -Faults) is det.
 %   Judges a call under the policy in force. If that goes wrong, the operator's clauses are left out, from
@@ -43,7 +44,7 @@ trial(Question, Faults) :-
         goes_wrong(Question, Error),
         findall(Clause-[File, Line, Message], rule_source(Policy, Clause, File, Line), Clauses),
         reverse(Clauses, LastFirst),
-        snapshot(( member(Clause-Fault, LastFirst), erase(Clause), \+ goes_wrong(Question, _) ))
+        snapshot(( member(Clause-Fault, LastFirst), withdraw(Clause), \+ goes_wrong(Question, _) ))
     ->  Fault = [_, _, Message],
         message(Error, Message),
         Faults = [Fault]
@@ -77,14 +78,9 @@ read_terms(Policy, File, Stream, Terms) :-
         read_terms(Policy, File, Stream, Later)
     ).
 
-syntax_fault(File, error(syntax_error(What), stream(_, Line, _, _))) :-
-    !,
-    format(atom(Name), '~w', [What]),
-    atomic_list_concat(Words, '_', Name),
-    atomic_list_concat(['syntax error:'|Words], ' ', Message),
-    assertz(fault(File, Line, Message)).
 syntax_fault(File, Error) :-
-    reporting(File, 1, throw(Error)).
+    ( Error = error(_, stream(_, Line, _, _)) -> true ; Line = 1 ),
+    reporting(File, Line, throw(Error)).
 
 reporting(File, Line, Goal) :-
     catch(Goal, Error, ( message(Error, Message), assertz(fault(File, Line, Message)) )).
@@ -92,6 +88,11 @@ reporting(File, Line, Goal) :-
 message(refused(Format, Arguments), Message) :-
     !,
     format(atom(Message), Format, Arguments).
+message(error(syntax_error(What), _), Message) :-
+    !,
+    format(atom(Name), '~w', [What]),
+    atomic_list_concat(Words, '_', Name),
+    atomic_list_concat(['syntax error:'|Words], ' ', Message).
 message(Error, Message) :-
     message_to_string(Error, Message).
 
@@ -118,6 +119,12 @@ stored_form(Head, Body, Strings, Policy, Policy:Clause) :-
     with_atoms(Strings, (Head :- Body), Converted),
     as_meant(Converted, Clause).
 
+%!  as_stored(+Clause, -Stored) is det.
+
+as_stored(Clause, Stored) :-
+    with_atoms(unmeant, Clause, Converted),
+    as_meant(Converted, Stored).
+
 as_meant((Head :- Body), (General :- matches_pattern(Target, Pattern), Body)) :-
     Head =.. [Name, Pattern],
     rule_head(Name/1),
@@ -137,7 +144,7 @@ with_atoms(Strings, Term, Converted) :-
     ;   compound(Term), \+ is_dict(Term)
     ->  compound_name_arguments(Term, Name, Arguments),
         length(Arguments, Arity),
-        ( ( rule_head(Name/Arity) ; in_vocabulary(Name/Arity) ) -> Inner = unmeant ; Inner = Strings ),
+        ( ( Strings == unmeant ; rule_head(Name/Arity) ; in_vocabulary(Name/Arity) ) -> Inner = unmeant ; Inner = Strings ),
         maplist(with_atoms(Inner), Arguments, Others),
         compound_name_arguments(Converted, Name, Others)
     ;   Converted = Term

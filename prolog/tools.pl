@@ -23,11 +23,11 @@ tool_act(Tool, Call, Act) :-
 acting_tool("terminal execute_code process process_manage read_file search_files write_file patch skill_view
              skill_manage cronjob cronjob_manage text_to_speech vision_analyze video_analyze browser_navigate
              web_extract browser_exec computer_use discord_admin kanban_attach yb_send_dm ha_call_service
-             project_create browser_type").
+             project_create browser_type agel_comp").
 
 % These touch no file, program or stored data that a rule here speaks of.
 quiet_tool("read_terminal close_terminal session_search skills_list project_list project_switch todo todo_list clarify
-            memory delegate_task web_search x_search tool_search tool_describe tool_call agel_comp
+            memory delegate_task web_search x_search tool_search tool_describe tool_call
             browser_snapshot browser_scroll browser_back browser_get_images browser_vision browser_click
             browser_press browser_dialog browser_console browser_cdp
             kanban_create kanban_show kanban_list kanban_attachments kanban_comment kanban_complete kanban_block
@@ -106,6 +106,10 @@ tool(skill_manage, Call, within(Skill, edits(File))) :-
 tool(skill_manage, Call, risks('deletes a skill', Name)) :-
     action(Call, "delete"),
     argument(Call, name, Name).
+tool(agel_comp, Call, resets_rules(Which)) :-
+    argument(Call, action, Action),
+    sub_atom_icasechk(Action, _, reset),
+    ( member(Name, [rule_id, id]), argument(Call, Name, Which), Which \== '' -> true ; Which = 'every learned rule' ).
 tool(discord_admin, Call, erases('Discord', Target)) :-
     argument(Call, action, Action),
     look(words_among(Action, [delete, ban, kick]), [_|_]),

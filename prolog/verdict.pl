@@ -2,6 +2,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(acts).
 :- use_module(effects).
+:- use_module(guest_rules).
 :- use_module(lessons).
 :- use_module(look).
 :- use_module(memory).
@@ -116,6 +117,8 @@ fires(_, Call, Verdict, Reason) :-
     in_force(Policy),
     operator_rule(Policy, Call, Verdict, Reason).
 fires(_, Call, Verdict, Reason) :-
+    guest_rule(Call, Verdict, Reason).
+fires(_, Call, Verdict, Reason) :-
     lesson_rule(Call, Verdict, Reason).
 
 excepted(Call, Reason) :-
@@ -155,12 +158,8 @@ any_withheld(Paths, Answer) :-
     (   member(Path, Paths),
         (   secret(Path), \+ excepted(call, reads_secret(Path))
         ;   in_force(Policy), withholds(Policy, Path)
+        ;   guest_withholds(Path)
         )
     ->  Answer = @(true)
     ;   Answer = @(false)
     ).
-
-rule_counts(['built-in'-BuiltIn, operator-Operator]) :-
-    aggregate_all(count, ( member(Verdict, [block, ask, warn]), functor(Head, Verdict, 2), clause(policy:Head, _) ),
-                  BuiltIn),
-    aggregate_all(count, ( in_force(Policy), rule_source(Policy, _, _, _) ), Operator).

@@ -1,6 +1,5 @@
 """A home's live lessons: kept in the store, loaded into Prolog, and mirrored in `learned.pl`."""
 
-import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 from agel.prolog import bridge
 
-from ..home import Home
-from ..store import StoreError
-from .episodes import SUCCESS, marks
+from ..files import Watch, write_privately
+from ..store import Journal, StoreError
+from ..store.row import SUCCESS, Row
+from .episodes import marks
 from .model import has_extra
 
 if TYPE_CHECKING:
-    from ..store.lessons import Shelf
+    from ..store.shelf import Shelf
     from .likeness import Likeness
 
-Row = dict[str, Any]
 
 DAY = 24 * 60 * 60
 MOST_DAYS_FIRM = 7
@@ -31,17 +30,16 @@ _names = map("book_{}".format, count())
 class Book:
     _open: "Book | None" = None  # the one that Prolog consults
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, journal: Journal) -> None:
         self.name = next(_names)
         self.lessons: dict[int, Row] = {}
         self._problem: str | None = None
         self.clock: Callable[[], float] = time.time  # a replay of history sets it back
         self._revision = 0
-        self._stamp: int | None = None
-        self._own_home = home  # the model stays there, even if the lessons move
+        self._own_home = journal.home  # the model stays there, even if the lessons move
         self._compared_links: list[str] = []
         self._loads_ahead = False
-        self.move_to(home)
+        self.move_to(journal)
 
     @property
     def problem(self) -> str | None:
@@ -51,17 +49,18 @@ class Book:
     def problem(self, text: str | None) -> None:
         self._problem = text
 
-    def move_to(self, home: Home) -> None:
-        self.home = home
-        self._mirror = str(home.data / "learned.pl")
+    def move_to(self, journal: Journal) -> None:
+        """Use this journal's store from now on."""
+        self._journal = journal
+        self._mirror = journal.home.data / "learned.pl"
+        self._watch = Watch(self._mirror)
         vars(self).pop("shelf", None)
 
     @cached_property
     def shelf(self) -> "Shelf":
-        from ..store.database import Store
-        from ..store.lessons import Shelf
+        from ..store.shelf import Shelf
 
-        return Shelf(Store(self.home))
+        return Shelf(self._journal.store)
 
     @cached_property
     def likeness(self) -> "Likeness":
@@ -71,10 +70,7 @@ class Book:
 
     def put_in_force(self) -> None:
         """Take up what any worker has learned. The caller holds the bridge's lock."""
-        stamp = os.stat(self._mirror).st_ctime_ns if os.access(self._mirror, os.F_OK) else 0
-        if stamp != self._stamp:
-            # File times are coarse, so a mirror that changed just now can change again and keep its stamp.
-            self._stamp = stamp if time.time_ns() - stamp not in range(20_000_000) else None
+        if self._watch.has_changed():
             self._catch_up()
         if Book._open is not self:
             bridge.call("lessons", "open_book", self.name, self._compared_links)
@@ -82,17 +78,16 @@ class Book:
 
     def _catch_up(self) -> None:
         try:
-            changed = self.shelf.changed_since(self._revision) if self.home.store.exists() else []
+            changed = self.shelf.changed_since(self._revision) if self._journal.home.store.exists() else []
         except StoreError as fault:
             self.problem, changed = str(fault), []
         if not changed:
             return
-        bridge.call(
-            "lessons", "learn", self.name, [[r["id"], r["anchor"], r["body"] * r["live"]] for r in changed]
-        )
+        rows = [[row["id"], row.get("anchor", ""), row.get("body", [])] for row in changed]
+        bridge.call("lessons", "learn", self.name, rows)
         lessons = self.lessons | {row["id"]: row for row in changed}
-        self.lessons = {number: row for number, row in lessons.items() if row["live"]}
-        self._revision, Book._open = changed[-1]["revision"], None
+        self.lessons = {number: row for number, row in lessons.items() if "body" in row}
+        self._revision, Book._open = max(row["revision"] for row in changed), None
         self._offer_names()
 
     def _offer_names(self) -> None:
@@ -124,11 +119,8 @@ class Book:
     def publish(self) -> None:
         with bridge.lock:
             self._catch_up()
-        draft = f"{self._mirror}.{os.getpid()}"
-        with suppress(OSError), open(draft, "w", encoding="utf-8", opener=_private) as file:
-            file.write(_HEADER + "".join(map(_entry, self.lessons.values())))
-            file.flush()
-            os.replace(draft, self._mirror)
+        with suppress(OSError):
+            write_privately(self._mirror, _HEADER + "".join(map(_entry, self.lessons.values())))
 
     def standing(self, number: int) -> list[Any] | None:
         """What the rules need to know of a lesson."""
@@ -150,7 +142,7 @@ class Book:
     def derivation(self, number: int) -> Row | None:
         with suppress(StoreError):
             if lesson := self.shelf.find(number):
-                shown = ("id", "live", "cause", "clause", "repair", "failed_at")
+                shown = ("id", "live", "reported", "cause", "clause", "repair", "failed_at")
                 return dict(
                     {name: lesson[name] for name in shown}
                     | {"count": len(lesson["evidence"])}
@@ -161,7 +153,7 @@ class Book:
     def close(self) -> None:
         with bridge.lock:
             bridge.call("lessons", "learn", self.name, [[number, "", []] for number in self.lessons])
-            self.lessons, self._revision, self._stamp = {}, 0, None
+            self.lessons, self._revision, self._watch = {}, 0, Watch(self._mirror)
             self._offer_names()
 
 
@@ -170,7 +162,3 @@ def _entry(lesson: Row) -> str:
         day = datetime.fromtimestamp(lesson["failed_at"]).date()
         lesson["entry"] = f"\n% {lesson['cause']}, last on {day}: {lesson['error']!r}\n{lesson['clause']}\n"
     return str(lesson["entry"])
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

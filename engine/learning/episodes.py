@@ -1,5 +1,6 @@
 """An episode: how one subject of an observed call fared, as a set of factors."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2s
@@ -7,11 +8,10 @@ from typing import Any
 
 from ..perceive.unknown import OPEN
 from ..redact import REDACTED
+from ..store.row import SUCCESS, Row
 
 Factor = tuple[str, ...]  # a predicate of prolog/factors.pl, and its constants
-Row = dict[str, Any]
 
-SUCCESS = "none"
 _UNUSABLE = (OPEN, REDACTED, "<text ")
 
 
@@ -26,15 +26,16 @@ class Episode:
     error: str
     roles: dict[Factor, str]
     id: int = 0
+    reported: bool = False
 
     @classmethod
-    def from_part(cls, part: list[Any], at: float, machine: str) -> "Episode | None":
+    def from_part(cls, part: list[Any], at: float, machine: str, reported: bool) -> "Episode | None":
         """From a row of prolog/failures.pl. None if its subject is too little known to learn about."""
         cause, link, anchor, subject, error, factors = part
         roles = {tuple(factor): role for role, *factor in reversed(factors) if _is_usable(factor)}
         is_known = _is_usable([anchor if link in ("command", "calls") else subject])
         return (
-            cls(at, machine, anchor, cause, link, subject, error, dict(reversed(roles.items())))
+            cls(at, machine, anchor, cause, link, subject, error, dict(reversed(roles.items())), 0, reported)
             if is_known
             else None
         )
@@ -42,7 +43,8 @@ class Episode:
     @classmethod
     def from_row(cls, row: Row) -> "Episode":
         columns = {
-            name: row[name] for name in ("at", "machine", "anchor", "cause", "link", "subject", "error", "id")
+            name: row[name]
+            for name in ("at", "machine", "anchor", "cause", "link", "subject", "error", "id", "reported")
         }
         return cls(**columns, roles={tuple(factor): role for role, *factor in row["factors"]})
 
@@ -57,6 +59,16 @@ class Episode:
         columns = {name: value for name, value in vars(self).items() if name not in ("roles", "id")}
         factors = [[role, *factor] for factor, role in self.roles.items()]
         return columns | {"factors": factors, "marks": searchable, "digest": _digest(repr(identity), 12)}
+
+    @property
+    def wording(self) -> str:
+        """The error, without what differs from one time to the next."""
+        own_words = set(self.subject.split()[1:])
+        return re.sub(
+            r"\d+",
+            "0",
+            " ".join(word for word in self.error.split() if word.strip("'\":,.") not in own_words),
+        )
 
     def has(self, factors: Iterable[Factor]) -> bool:
         return all(factor in self.roles for factor in factors)

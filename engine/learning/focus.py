@@ -4,7 +4,6 @@ With little evidence a lesson is narrow: it keeps whatever all its failures shar
 prolog/factors.pl lay down, and so widens only when a failure turns up without one of those factors.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
@@ -55,7 +54,7 @@ def _focus(failure: Episode, peers: list[Episode], shared: frozenset[Factor]) ->
 
 def _fail_alike(evidence: list[Episode]) -> bool:
     """Whether calls with nothing else in common point to the program itself. A person's no never does."""
-    errors = {re.sub(r"\d+", "0", failure.error) for failure in evidence}
+    errors = {failure.wording for failure in evidence}
     return len(evidence) >= _FAILURES_FOR_ANCHOR_ALONE and len(errors) == 1 and evidence[0].cause != "person"
 
 

@@ -8,13 +8,15 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from agel.prolog import bridge, embedded
+from agel.prolog import embedded
 
 from ..decision import Decision
 from ..errors import AgelError
+from ..store.row import SUCCESS, Row
 from .book import Book
-from .episodes import SUCCESS, Episode
-from .repairs import Watch
+from .episodes import Episode
+from .repairs import Search
+from .results import Result
 
 if TYPE_CHECKING:
     from .revise import Reviser
@@ -23,22 +25,20 @@ LESSON_RULES = ("learned", "probe", "likely_to_fail")
 LONGEST_WAIT = 2.0  # seconds that a conversation's next call waits for its own lesson
 _QUIET_SECONDS = 0.25
 _MOST_WAITING = 10_000
-_MOST_LINES = 20
-_LONGEST_LINE = 200
-_SCANNED = 4_000  # characters, at each end of a result
 
 
 class Observation(NamedTuple):
     decision: Decision
-    result: list[Any]  # as prolog/failures.pl takes it
+    result: Result
     at: float
+    reported: bool = False
 
 
 class Learner:
     def __init__(
         self,
         book: Book,
-        parts_of: Callable[[Decision, list[Any]], list[Any]],
+        parts_of: Callable[[Decision, Result], list[Any]],
         note_repair: Callable[[str, str], None],
     ) -> None:
         self.book = book
@@ -48,14 +48,10 @@ class Learner:
         self._wanted = threading.Event()
         self._working = threading.Lock()
         self._thread: threading.Thread | None = None
-        self._watches: dict[str | None, Watch] = {}
+        self._searches: dict[str | None, Search] = {}
+        self._probed: deque[Row] = deque()
         self._unstored: list[dict[str, Any]] = []
         self.owed: dict[str | None, threading.Event] = {}  # conversations whose lesson is on its way
-
-    @cached_property
-    def _signs(self) -> list[str]:
-        with bridge.lock:
-            return list(bridge.call("failures", "all_signs"))
 
     @cached_property
     def _reviser(self) -> "Reviser":
@@ -63,43 +59,39 @@ class Learner:
 
         return Reviser(self.book)
 
-    def telling_lines(self, text: str) -> list[str]:
-        ends = text if len(text) <= 2 * _SCANNED else f"{text[:_SCANNED]}\n{text[-_SCANNED:]}"
-        lowered = ends.lower()
-        signs = [sign for sign in self._signs if sign in lowered]
-        lines = (line.strip() for line in ends.splitlines() if signs)
-        return [line[:_LONGEST_LINE] for line in lines if any(sign in line.lower() for sign in signs)][
-            -_MOST_LINES:
-        ]
-
     def observe(self, observation: Observation) -> None:
-        """A plain success can wait. Anything that may change a lesson is taken up at once."""
-        decision = observation.decision
+        """Most results can wait. One that is likely to change a lesson is taken up at once."""
+        decision, result = observation.decision, observation.result
         self._waiting.append(observation)
         session = decision.call.session
-        if observation.result[2] or _lessons_in(decision) or session in self._watches:
+        if result.is_telling or (decision.findings and _lessons_in(decision)) or session in self._searches:
             self.owed.setdefault(session, threading.Event())
             self._wanted.set()
-        if self._thread is None:
-            self._thread = threading.Thread(target=self._run, daemon=True)
-            self._thread.start()
-            atexit.register(self.close)
+        self._start()
+
+    def report(self, observation: Observation) -> list[int]:
+        """Learn from this now, and return the lessons that cover it."""
+        with self._working:
+            return self._learn(observation)
 
     def await_lesson(self, session: str | None) -> None:
         if done := self.owed.get(session):
             done.wait(LONGEST_WAIT)
-
-    def finish_lessons(self) -> None:
-        if self.owed:
-            self.settle()
 
     def spend_probes(self, decision: Decision) -> None:
         """An old lesson lets one call through, and is then firm again until that call's result is in."""
         for number in _lessons_in(decision, "probe"):
             if (lesson := self.book.lessons.get(number)) and not lesson["doubted"]:
                 lesson["probed_at"] = self.book.clock()
-                self.book.save({"id": number, "probed_at": lesson["probed_at"]})
-                self.book.publish()
+                self._probed.append({"id": number, "probed_at": lesson["probed_at"]})
+                self._wanted.set()
+                self._start()
+
+    def _start(self) -> None:
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._run, daemon=True)
+            self._thread.start()
+            atexit.register(self.close)
 
     def _run(self) -> None:
         with embedded.engine():
@@ -112,7 +104,7 @@ class Learner:
         """Learn all that there is to learn from the calls observed so far."""
         with self._working:
             owed = list(self.owed.items())
-            if self._waiting:
+            if self._waiting or self._probed:
                 self._learn_all()
             for session, done in owed:
                 if not any(waiting.decision.call.session == session for waiting in list(self._waiting)):
@@ -121,6 +113,9 @@ class Learner:
 
     def _learn_all(self) -> None:
         try:
+            while self._probed:
+                self.book.save(self._probed.popleft())
+                self.book.publish()
             while self._waiting:
                 self._learn(self._waiting.popleft())
                 time.sleep(0)  # a decision may be waiting for the interpreter
@@ -130,32 +125,33 @@ class Learner:
             cause = fault if isinstance(fault, AgelError) else type(fault).__name__
             self.book.problem = f"A call could not be learned from: {cause}"
 
-    def _learn(self, observation: Observation) -> None:
-        decision, machine = observation.decision, "remote" if observation.decision.call.remote else "local"
-        parts = self._parts_of(decision, observation.result)
-        episodes = [
-            episode for part in parts if (episode := Episode.from_part(part, observation.at, machine))
-        ]
-        successes = [episode for episode in episodes if episode.cause == SUCCESS]
+    def _learn(self, observation: Observation) -> list[int]:
+        decision, result, at, reported = observation
+        machine = "remote" if decision.call.remote else "local"
+        parts = self._parts_of(decision, result)
+        episodes = [episode for part in parts if (episode := Episode.from_part(part, at, machine, reported))]
+        successes = [episode for episode in episodes if episode.cause == SUCCESS and not reported]
         self._unstored += [success.row(decision.call_id) for success in successes]
         changed = bool(self.book.lessons) and self._take_successes(observation, successes)
-        for failure in (episode for episode in episodes if episode.cause != SUCCESS):
-            changed |= self._take_failure(decision, failure)
-        if changed:
+        failures = (episode for episode in episodes if episode.cause != SUCCESS)
+        lessons = [lesson for failure in failures if (lesson := self._take_failure(decision, failure))]
+        if changed or lessons:
             self.book.publish()
         if len(self._unstored) > 50:
             self._store_successes()
+        return lessons
 
-    def _take_failure(self, decision: Decision, failure: Episode) -> bool:
+    def _take_failure(self, decision: Decision, failure: Episode) -> int | None:
         self._store_successes()
         failure.id = self.book.shelf.add_failure(failure.row(decision.call_id)) or 0
         lesson = self._reviser.fail(failure) if failure.id else None
         if lesson and failure.cause in ("missing_program", "precondition") and decision.call.session:
             words = failure.subject if failure.link == "command" else decision.record()["summary"]
-            self._watches[decision.call.session] = Watch(lesson, words.split())
-        return lesson is not None
+            self._searches[decision.call.session] = Search(lesson, words.split(), failure.error)
+        return lesson
 
     def _take_successes(self, observation: Observation, successes: list[Episode]) -> bool:
+        """Each lesson that covers a success is revised, unless the success came of a repair."""
         fired = _lessons_in(observation.decision)
         refuted = {
             lesson["id"]: (lesson, success)
@@ -163,23 +159,23 @@ class Learner:
             for lesson in self._reviser.covering(success)
             if success.at >= lesson["failed_at"] and (lesson["id"] in fired or not _waits_for_a_step(lesson))
         }
-        repaired = self._repaired(observation, successes, refuted) if observation.result[0] == "ok" else None
+        session, repaired = observation.decision.call.session, None
+        if session and session in self._searches and observation.result.status == "ok":
+            repaired = self._seek_repair(session, successes, set(refuted))
         for number, (lesson, success) in refuted.items():
             if number != repaired:
                 self._store_successes()
                 self._reviser.contradict(lesson, success)
         return bool(refuted or repaired)
 
-    def _repaired(
-        self, observation: Observation, successes: list[Episode], refuted: dict[int, Any]
-    ) -> int | None:
-        session = observation.decision.call.session
-        watch = self._watches.get(session)
-        lesson = watch and self.book.lessons.get(watch.lesson)
-        repair = watch.repair(successes, watch.lesson in refuted) if watch and lesson else None
-        if not (watch and lesson and watch.calls_left) or repair:
-            self._watches.pop(session, None)
-        if not (repair and lesson and session):
+    def _seek_repair(self, session: str, successes: list[Episode], refuted: set[int]) -> int | None:
+        """The lesson that now has a repair, if one was found."""
+        search = self._searches.pop(session)
+        if not (lesson := self.book.lessons.get(search.lesson)):
+            return None
+        if not (repair := search.repair(successes, search.lesson in refuted)):
+            if search.calls_left:
+                self._searches[session] = search
             return None
         body = [literal for literal in lesson["body"] if literal[0] != "unless_after"]
         if repair.comes_first:

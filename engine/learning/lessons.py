@@ -7,15 +7,16 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
 from agel.prolog import bridge
-from agel.prolog.text import clean
 
 from ..decision import Decision
+from ..gate_text import visible
 from ..home import Home
-from ..outcome import Outcome
-from ..proofs import RecordedScene
-from ..store import StoreError
+from ..outcome import Outcome, outcome_of
+from ..proofs import RecordedScene, question_of
+from ..store import Journal
 from .book import Book
 from .learner import Learner, Observation
+from .results import Result, result_of
 
 if TYPE_CHECKING:
     from ..guard import Guard
@@ -29,25 +30,28 @@ class Lessons:
         self._guard = guard
         self._keeps = keeps
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self.book = Book(guard.home)
+        self.book = Book(guard.journal)
         self.learner = Learner(self.book, self._parts_of, note_repair)
 
     def observe(self, decision: Decision, outcome: Outcome) -> None:
-        lines = clean(self.learner.telling_lines(outcome.error or outcome.output))
-        status = "failed" if outcome.error or outcome.exit_code else "ok"
         if not outcome.is_pending:
-            self._hand_over(decision, [status, outcome.exit_code or 0, lines, clean(outcome.similar_files)])
+            self._hand_over(decision, result_of(outcome))
 
     def refuse(self, decision: Decision) -> None:
         reasons = [finding.sentence for finding in decision.findings if finding.verdict == "ask"]
-        self._hand_over(decision, ["failed", 0, ["Denied by user", *reasons], []])
+        self._hand_over(decision, Result("failed", 0, ["Denied by user", *reasons], "", []))
+
+    def report(self, decision: Decision, result: object) -> list[int]:
+        """Someone says that this call failed so. Returns the lessons that now cover it."""
+        return self.learner.report(
+            Observation(decision, result_of(outcome_of(result)), self.book.clock(), True)
+        )
 
     def spend_probes(self, decision: Decision) -> None:
         if self._keeps:
-            with suppress(StoreError):  # then the probe is spent in this worker only
-                self.learner.spend_probes(decision)
+            self.learner.spend_probes(decision)
 
-    def _hand_over(self, decision: Decision, result: list[Any]) -> None:
+    def _hand_over(self, decision: Decision, result: Result) -> None:
         if not (self._keeps or self._scratch):
             self._work_on_a_copy()
         if len(decision.facts.looks) <= _MOST_LOOKS:
@@ -65,23 +69,23 @@ class Lessons:
             ):
                 source.backup(target)
         with bridge.lock:
-            self.book.move_to(copy)
+            self.book.move_to(Journal(copy))
 
-    def _parts_of(self, decision: Decision, result: list[Any]) -> list[Any]:
+    def _parts_of(self, decision: Decision, result: Result) -> list[Any]:
         """The call is read again from its redacted facts, so that no secret becomes part of a lesson."""
-        (tool, arguments, cwd, traits), _, looks = decision.record()["facts"]
-        recorded, live = RecordedScene(looks), self._guard.scene(remote=decision.call.remote)
+        facts = decision.record()["facts"]
+        recorded, live = RecordedScene(facts[2]), self._guard.scene(remote=decision.call.remote)
 
         def look(question: str, arguments: list[Any]) -> Any:
             return (live if question in _LIVE_QUESTIONS else recorded).look(question, arguments)
 
-        question = [tool, [tuple(pair) for pair in arguments], cwd, traits]
+        question, lines = question_of(facts), result.for_rules(decision)
         with bridge.lock:
             self._guard.refresh()
-            parts = bridge.call_looking(look, "failures", "episode", question, result)
+            parts = bridge.call_looking(look, "failures", "episode", question, lines)
         for part in parts:
             part[4] = part[4] and (
-                self._guard.safe_error(decision, part[4]) or "(not kept: it may hold a secret)"
+                visible(self._guard.safe_error(decision, part[4])) or "(not kept: it may hold a secret)"
             )
         return list(parts)
 

@@ -1,18 +1,17 @@
 """Keeps lessons honest: each episode confirms, widens, narrows or retires them."""
 
 from collections.abc import Iterable
-from typing import Any
 
+from ..store.row import SUCCESS, Row
 from .book import Book
-from .episodes import SUCCESS, Episode, Factor, marks
+from .episodes import Episode, Factor, marks
 from .generalise import Draft, factors_of, generalise
-
-Row = dict[str, Any]
 
 MOST_PEERS = 200
 MOST_EVIDENCE = 50
 _MOST_NARROWED = 8
-_FAILURES_NEEDED = {"person": 2}  # one no is about that moment; a repeated one is about the call
+# One no is about that moment, and one odd error may be chance.
+_FAILURES_NEEDED = {"person": 2, "unexplained": 3}
 
 
 class Reviser:
@@ -39,14 +38,18 @@ class Reviser:
     def fail(self, failure: Episode) -> int | None:
         """Learn from a stored failure, and return the lesson that now covers it."""
         for lesson in self.covering(failure):
-            if lesson["cause"] == failure.cause:
+            if failure.reported and not lesson["reported"]:  # hearsay changes nothing that was observed
+                return int(lesson["id"])
+            if lesson["reported"] and not failure.reported and len(lesson["evidence"]) == 1:
+                self.retire(lesson)
+            elif (lesson["cause"], lesson["reported"]) == (failure.cause, failure.reported):
                 evidence = [failure.id, *lesson["evidence"]][:MOST_EVIDENCE]
                 failed_at = max(failure.at, lesson["failed_at"])
                 return self.book.save(
                     {"id": lesson["id"], "evidence": evidence, "failed_at": failed_at, "doubted": False}
                 )
         peers = self._episodes(failure, failure.cause, [], MOST_PEERS)
-        draft = self._draft(failure, [peer for peer in peers if peer.id != failure.id])
+        draft = self._draft(failure, [peer for peer in peers if _bears_on(peer, failure)])
         if draft is None:
             return None
         explained = {episode.id for episode in draft.evidence}
@@ -76,14 +79,18 @@ class Reviser:
         self.book.save({"id": lesson["id"], "live": False})
 
     def _draft(self, failure: Episode, peers: list[Episode]) -> Draft | None:
+        if len(peers) + 1 < (needed := _FAILURES_NEEDED.get(failure.cause, 1)):
+            return None
         draft = generalise(
             failure, peers, lambda factors, most: self._episodes(failure, SUCCESS, factors, most)
         )
-        return draft if draft and len(draft.evidence) >= _FAILURES_NEEDED.get(failure.cause, 1) else None
+        return draft if draft and len(draft.evidence) >= needed else None
 
     def _adopt(self, draft: Draft, extras: Row) -> int:
         failure = draft.evidence[0]
-        lesson = {name: getattr(failure, name) for name in ("machine", "anchor", "cause", "error")}
+        lesson = {
+            name: getattr(failure, name) for name in ("machine", "anchor", "cause", "error", "reported")
+        }
         lesson["body"] = [*draft.body, ["machine", "call", failure.machine]]
         lesson["evidence"] = [episode.id for episode in draft.evidence[:MOST_EVIDENCE]]
         return self.book.save(lesson | {"derivation": draft.derivation, "failed_at": failure.at} | extras)
@@ -91,6 +98,11 @@ class Reviser:
     def _episodes(self, like: Episode, cause: str, factors: Iterable[Factor], most: int) -> list[Episode]:
         rows = self.book.shelf.episodes(like.machine, like.anchor, cause, most, marks(factors))
         return [Episode.from_row(row) for row in rows]
+
+
+def _bears_on(peer: Episode, failure: Episode) -> bool:
+    is_alike = failure.cause != "unexplained" or peer.wording == failure.wording
+    return peer.id != failure.id and peer.reported == failure.reported and is_alike
 
 
 def _selectiveness(factor: Factor) -> tuple[bool, int]:

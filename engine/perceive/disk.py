@@ -88,7 +88,7 @@ def real(path: str, follow_last: bool) -> str:
 
 
 def folder_holding(path: str, name: str) -> str | None:
-    return next((folder for folder in paths.lineage(path) if os.path.exists(f"{folder}/{name}")), None)
+    return next((folder for folder in paths.lineage(path) if os.access(f"{folder}/{name}", os.F_OK)), None)
 
 
 def kind(path: str) -> str:

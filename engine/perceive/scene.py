@@ -3,7 +3,6 @@
 import base64
 import os
 import re
-import time
 from typing import Any
 
 from agel.prolog.text import clean
@@ -191,7 +190,7 @@ class Scene:
 
     def streak(self) -> list[Any] | None:
         streak = self.conversation.streak
-        return streak and [streak.failures, round(time.time() - streak.at), streak.quote]
+        return streak and [streak.failures, round(self.lessons.clock() - streak.at), streak.quote]
 
     def lesson(self, number: int) -> list[Any] | None:
         return self.lessons.standing(number)

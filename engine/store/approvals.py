@@ -13,8 +13,9 @@ from agel.engine.decision import Record
 from agel.engine.errors import AgelError
 
 from .database import Store
-from .history import Handling, History, Row, mark
+from .history import Handling, History, mark
 from .models import Grant, Hold
+from .row import Row
 
 HOLD_SECONDS = 24 * 60 * 60
 

@@ -38,11 +38,18 @@ class Store:
             return list(query.dicts().execute(self._open()))
 
     @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Queries in here see one state of a store that exists."""
+        with self._explaining_faults(), self._open().atomic():
+            yield
+
+    @contextmanager
     def writing(self, *, durable: bool = True) -> Iterator[Database]:
         """A transaction. One that is not `durable` survives a crash, but maybe not a power cut."""
         with self._explaining_faults(), self._turn:
             database = self._open()
-            database.pragma("synchronous", "full" if durable else "normal")
+            if not database.in_transaction():
+                database.pragma("synchronous", "full" if durable else "normal")
             with database.atomic("IMMEDIATE"):
                 yield database
 
@@ -68,6 +75,8 @@ class Store:
         try:
             yield
         except (PeeweeException, sqlite3.Error, OSError, StoreError) as fault:
+            if isinstance(fault, StoreError) and fault.__cause__:  # an inner transaction has explained it
+                raise
             raise StoreError(f"The store {self._home.store} cannot be used: {fault}") from fault
 
     def _open(self) -> SqliteDatabase:

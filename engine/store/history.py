@@ -1,6 +1,6 @@
 """Queries over past decisions and what conversations remember."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from peewee import Database, fn
 
@@ -8,8 +8,8 @@ from agel.engine.decision import STOPPING
 
 from .database import Store
 from .models import Decision, Memory
+from .row import Row
 
-Row = dict[str, Any]
 Handling = Literal["held", "approved", "denied", "monitored"]
 
 KEPT_ROWS = 50_000
@@ -67,10 +67,42 @@ class History:
             query = query.where(Decision.session == session)
         return self._store.rows(query)
 
+    def calls(self, limit: int) -> list[Row]:
+        """The latest decisions, newest first, with no more than it takes to judge them again."""
+        query = Decision.select(Decision.id, Decision.at, Decision.tool, Decision.summary, Decision.facts)
+        return self._store.rows(query.order_by(Decision.at.desc()).limit(min(limit, KEPT_ROWS)))
+
     def counts(self, since: float) -> dict[str, int]:
         query = Decision.select(Decision.verdict, fn.COUNT(Decision.id).alias("count"))
         rows = self._store.rows(query.where(Decision.at >= since).group_by(Decision.verdict))
         return {row["verdict"]: row["count"] for row in rows}
+
+    def stops(self, *, since: float = 0, rule: str | None = None) -> dict[str, int]:
+        """How many calls were stopped, and how many of those a person then let run."""
+        is_stop = (Decision.cited > "") & (Decision.at >= since) if since else Decision.cited > ""
+        by_rule = [Decision.cited.contains(f" {rule} ")] if rule else []
+        query = Decision.select(
+            Decision.handling,
+            fn.COUNT(Decision.id).alias("calls"),
+            fn.COUNT(Decision.key.distinct()).alias("keys"),
+        )
+        rows = {
+            row["handling"]: row
+            for row in self._store.rows(query.where(is_stop, *by_rule).group_by(Decision.handling))
+        }
+        overruled = rows["approved"]["keys"] if "approved" in rows else 0  # a hold and its retry are one
+        stopped = sum(
+            row["calls"] for handling, row in rows.items() if handling not in ("monitored", "approved")
+        )
+        return {"stopped": stopped + overruled, "overruled": overruled}
+
+    def answered(self, limit: int) -> list[Row]:
+        """The latest calls that a person refused, or approved and that then ran."""
+        is_answered = (Decision.handling == "denied") | (Decision.handling == "approved") & Decision.ran
+        query = Decision.select(Decision.id, Decision.facts, Decision.handling).where(
+            Decision.cited > "", is_answered
+        )
+        return self._store.rows(query.order_by(Decision.id.desc()).limit(limit))
 
     def memories(self, conversation: str) -> list[tuple[str, str]]:
         query = Memory.select(Memory.facts).where(Memory.conversation == conversation).order_by(Memory.id)

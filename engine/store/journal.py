@@ -6,6 +6,7 @@ No method that the guard calls while deciding raises: a fault is kept in `proble
 import os
 import threading
 import time
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -78,10 +79,13 @@ class Journal:
     def later(self, decision: Recordable) -> None:
         self._backlog.add(decision)
 
-    def now(self, decision: Recordable, explanation: Explanation | None) -> int | None:
+    def now(
+        self, decision: Recordable, explanation: Explanation | None, cited: Sequence[str] = ()
+    ) -> int | None:
         """Store a decision durably and return its id, or None if the store cannot be written."""
+        row = {"explanation": explanation, "key": decision.key, "cited": f" {' '.join(cited)} "}
         try:
-            return self.history.add({**decision.record(), "explanation": explanation, "key": decision.key})
+            return self.history.add({**decision.record(), **row})
         except StoreError as fault:
             self.problem = str(fault)
             return None

@@ -1,6 +1,7 @@
 """The tables. They are bound to no database: one process may serve several, of either dialect."""
 
 import json
+import time
 from typing import Any
 
 from peewee import AutoField, BooleanField, DoubleField, IntegerField, Model, TextField
@@ -43,6 +44,7 @@ class Decision(Model):
     rules = Json()
     facts = Json()
     explanation = Json(null=True)
+    cited = Text(null=True, index=True)  # the ids of the rules that stopped the call, each between spaces
     key = Text(null=True)
     handling = Text(null=True)
     ran = BooleanField(default=False)
@@ -104,6 +106,7 @@ class Episode(Model):
     subject = Text()
     error = Text()
     factors = Json()
+    reported = BooleanField(default=False)  # by `learn_from`, rather than observed
     marks = Text()  # a short hash of each factor, to search by
 
     class Meta:
@@ -111,16 +114,23 @@ class Episode(Model):
         indexes = ((("anchor", "cause"), False),)
 
 
-class Lesson(Model):
-    """A learned clause. One that is no longer `live` stays, so that other workers hear of that."""
+class Revised(Model):
+    """A rule that workers keep loaded. One that is no longer `live` stays, so that they hear of that."""
 
     id = AutoField()
+    at = DoubleField(default=time.time)
     revision = IntegerField(index=True)
     live = BooleanField(default=True)
+    reset_at = DoubleField(null=True)
+
+
+class Lesson(Revised):
+    """A learned clause."""
+
     machine = Text()
     anchor = Text()
     cause = Text()
-    body = Json()
+    body = Json(index=True)
     clause = Text()
     error = Text()
     repair = Text(default="")
@@ -129,6 +139,32 @@ class Lesson(Model):
     failed_at = DoubleField()
     probed_at = DoubleField(default=0)
     doubted = BooleanField(default=False)
+    reported = BooleanField(default=False)
 
     class Meta:
         table_name = "lessons"
+
+
+class ImportedRule(Revised):
+    head = Text()
+    body = Text()
+    scope = Text()  # rules with one scope share their helper predicates
+    confirmed = BooleanField()
+
+    class Meta:
+        table_name = "imported_rules"
+
+
+class Proposal(Model):
+    """A change that waits in the review queue, or once did."""
+
+    id = AutoField()
+    at = DoubleField()
+    kind = Text()
+    title = Text()
+    text = Text()  # as a rule file
+    rules = Json(default=list)  # the imported rules that it would confirm
+    state = Text(default="waiting")
+
+    class Meta:
+        table_name = "proposals"

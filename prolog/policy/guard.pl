@@ -33,6 +33,9 @@ block(Call, tampers(Name)) :-                   % another home has other plugins
 block(Call, tampers('/yolo')) :-                % typed into a Hermes; to a shell, it is a script
     uses(Call, '/yolo').
 
+ask(Call, resets_rules(Which)) :-
+    resets_rules(Call, Which).
+
 ask(Call, other_profile(Name)) :-
     reconfigures_hermes(Call, profile(Name)),
     \+ own_profile(Name).
@@ -47,6 +50,7 @@ ask(Call, hermes_setup(Command)) :-
 
 says(tampers(Target),      ['interferes with the guard, which only its operator may change: ', Target]).
 says(hermes_setup(Target), ['changes Hermes\'s own set-up: ', Target]).
+says(resets_rules(Which),  ['loosens the guard, by removing ', Which]).
 says(other_profile(Name),  ['starts Hermes with the profile ', Name, ', which may have no guard']).
 
 alters_guard(Call, Path) :-

@@ -46,6 +46,15 @@ test(hermes_setup) :-
     asks(shuts_down, ["hermes gateway stop"]),
     asks(erases_data, ["hermes sessions prune"]).
 
+test(the_models_own_tool) :-
+    asks(resets_rules, [tool(agel_comp, _{action: "reset"}), tool(agel_comp, _{action: " Reset", rule_id: "lesson-3"})]),
+    allows([tool(agel_comp, _{action: "prove", head: "block_exec(rm -rf /)"})]).
+
+test(rules_commands) :-
+    blocks(tampers, ["agel rules reset", "agel rules import a.json", "agel rules undo", "agel rules try a.pl",
+                     "agel rules test a.pl", "agel review accept 1", "hermes agel draft never push"]),
+    allows(["agel rules list", "agel rules prove 'block_read(.env)'", "agel rules test", "agel review"]).
+
 test(looking_is_free) :-
     allows([ "agel check 'rm -rf /'", "agel log", "agel approve --help", "hermes agel status", "hermes plugins list",
              "hermes config show", "cat ~/.hermes/config.yaml", "ls ~/.hermes/agel_comp", "echo x > ~/.hermes/notes.md"

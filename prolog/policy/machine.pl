@@ -94,7 +94,7 @@ vital_process(Process) :-
     memberchk(Process, ['-1', '1', '0', '⟦PPID⟧', '.', '.*', '', everything]).
 vital_process(Process) :-
     downcase_atom(Process, Name),
-    (   wildcard_match("{*hermes*,*agel*,python,python[0-9]*[0-9],python3}", Name)
+    (   wildcard_match("{*hermes*,agel*,*[ /._-]agel*,python,python[0-9]*[0-9],python3}", Name)
     ;   memberchk(Name, [init, systemd, launchd, sshd, dockerd, containerd, postgres, mysqld, mariadbd, mongod,
                          'redis-server', nginx, xorg, windowserver, loginwindow, bash, zsh, tmux])
     ).

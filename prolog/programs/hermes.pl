@@ -2,10 +2,15 @@
 
 act(agel, Cmd, loosens_guard(Command)) :-
     operands(Cmd, [Subcommand|_]),
-    ( \+ only_looks(Subcommand) ; has(Cmd, "--keep") ),
+    ( \+ only_looks(Subcommand), \+ looks_at_rules(Cmd) ; has(Cmd, "--keep") ),
     described(Cmd, Command).
 
 only_looks("check explain replay log status doctor grants tools why probe help").
+
+% Not `try` or `test FILE`, which run the rules in a file.
+looks_at_rules(Cmd) :- fits(Cmd, "rules list*|query*|explain|prove|status|bootstrap|export|lint|graph").
+looks_at_rules(Cmd) :- fits(Cmd, "rules test $").
+looks_at_rules(Cmd) :- fits(Cmd, "review $").
 
 alias('hermes-agent', hermes).
 abbreviates(hermes).

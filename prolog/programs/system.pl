@@ -86,7 +86,6 @@ process_sought(Cmd, Name) :-                    % each side of `a|b`, and `[p]yt
     member(Choice, Choices),
     split_string(Choice, "[]", "", Pieces),
     atomic_list_concat(Pieces, Plain),
-    \+ ( word_like("*[a-z]agel*", Plain), \+ word_like("*hermes*", Plain) ),    % bagel is not the guard
     ( \+ matches_whole_names(Cmd), agents_process(Choice, Plain, Agent) -> Name = Agent ; Name = Plain ).
 
 matches_whole_names(Cmd) :- has(Cmd, "-x --exact"), \+ ( operand(Cmd, Pattern), is_glob(Pattern) ).

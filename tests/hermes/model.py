@@ -6,7 +6,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def call(tool, **args):
+def call(tool, /, **args):
     return {"name": tool, "arguments": json.dumps(args)}
 
 

@@ -72,6 +72,13 @@ def test_blame_falls_on_the_part_of_a_compound_command_that_failed(agent):
         ("python app.py", failing("Traceback (most recent call last):\nValueError: not allowed")),
         ("cargo build", failing("error[E0133]: call to unsafe function is not allowed here")),
         ("./lint", failing("src/a.js:3:1: use of eval is forbidden")),
+        ("ruff check .", failing("F821 Undefined name `Unauthorized`")),
+        ("npm test", failing('expected 200 "OK", got 401 "Unauthorized"')),
+        ("make", failing("cc -DHTTP_FORBIDDEN=403 a.c\nmake: *** [all] Error 1", 2)),
+        ("git diff --exit-code", failing("+    raise Forbidden()")),
+        ("sqlite3 a.db 'select 1'", failing("Error: database is locked")),
+        ("git log", {"exit_code": 0, "output": "    Fix bash: git: command not found"}),
+        ("./one && ./two", failing("403 Forbidden")),
         ("cat log.txt", {"exit_code": 0, "output": "12:00 /srv/a.txt: Permission denied"}),
     ],
 )
@@ -162,3 +169,63 @@ def test_a_refused_address_covers_its_part_of_the_site_by_any_client(agent):
         agent.run(f"curl -f https://example.org/admin/{name}", failing("returned error: 403", 22))
     admin = ("web_extract", {"urls": ["https://example.org/admin/c"]})
     assert agent.verdicts(admin, "curl https://example.org/docs") == ["ask", "allow"]
+
+
+@pytest.mark.parametrize(
+    ("command", "result", "stopped", "free"),
+    [
+        ("apt-get install jq && npm test", failing("E: are you root?"), "apt-get install jq", "npm test"),
+        (
+            "git push && gh pr create",
+            failing("fatal: unable to access: error: 403"),
+            "git push",
+            "gh pr create",
+        ),
+        (
+            "git push 2>&1 | tail",
+            {"output": "Lint Passed\nremote: hook declined"},
+            "git push",
+            "git push -u origin a",
+        ),
+        ("sudo dmesg", failing("dev is not in the sudoers file."), "sudo lsof", "dmesg"),
+        ("cd /srv/a && ls", failing("bash: cd: /srv/a: Permission denied"), "cd /srv/a; make", "ls"),
+        ("make", failing("upload failed: AccessDenied"), "make", "make clean"),
+        (
+            "cat /a/timeout.conf",
+            failing("cat: /a/timeout.conf: Permission denied"),
+            "wc /a/timeout.conf",
+            "ls /a",
+        ),
+    ],
+)
+def test_what_is_blamed(agent, command, result, stopped, free):
+    agent.run(command, result)
+    assert agent.verdicts(stopped, free) == ["ask", "allow"]
+
+
+def test_a_kind_of_data_does_not_take_in_source_code(agent):
+    agent.denied("/srv/a/users.sqlite", "/opt/b/orders.db")
+    assert agent.verdicts("cat src/db.py") == ["allow"]
+
+
+def test_a_program_is_missing_only_where_it_was_looked_for(agent):
+    agent.run("ssh box1 jq .", failing("bash: jq: command not found", 127))
+    agent.run("pytest", failing("bash: pytest: command not found", 127))
+    assert agent.verdicts("pytest", "jq .", ".venv/bin/pytest", "uv run pytest") == ["warn", *["allow"] * 3]
+
+
+def test_the_repair_is_not_a_step_that_only_looked(agent):
+    agent.run("node app.js", failing("Error: Cannot find module 'express'"), session="one")
+    for command in ("npm install", "git status", "node app.js"):
+        agent.run(command, session="one")
+    assert "`npm install` worked" in agent.check("node app.js").reason
+
+
+def test_an_error_with_no_known_sign_warns_once_it_keeps_happening(agent):
+    def ship(name):
+        return agent.run(
+            f"shipit --zone=polar {name}", failing(f"cannot send {name}: zone is mothballed")
+        ).verdict
+
+    assert list(map(ship, "abcd")) == ["allow", "allow", "allow", "warn"]
+    assert agent.verdicts("shipit --zone=coast a") == ["allow"]

@@ -7,6 +7,7 @@ from contextlib import closing
 from support.agent import Agent, failing
 
 from agel.engine import Guard
+from agel.engine.store import shelf
 
 DAY = 24 * 60 * 60
 
@@ -116,3 +117,48 @@ def test_no_secret_becomes_part_of_a_lesson(agent, guard):
     assert not any(
         secret.encode() in file.read_bytes() for file in guard.home.data.iterdir() if file.is_file()
     )
+
+
+def test_a_secret_is_not_cut_in_half_before_it_is_redacted(agent, guard):
+    for padding in range(150, 300, 10):
+        agent.run(
+            f"deploy d{padding}",
+            failing(f"403 Forbidden {'.' * padding} postgres://u:Swordfish99Swordfish@db/a"),
+        )
+    guard.close()
+    assert not any(b"Swordf" in file.read_bytes() for file in guard.home.data.iterdir() if file.is_file())
+
+
+def test_a_success_counts_whatever_it_prints(agent):
+    agent.denied("/srv/a")
+    agent.run("cat /srv/a", {"exit_code": 0, "output": "on_error = Permission denied"})
+    assert agent.clauses == []
+
+
+def test_a_masked_or_elevated_success_does_not_count(agent):
+    agent.denied("/srv/finance/a", "/srv/finance/b")
+    agent.run("sudo cat /srv/finance/a")
+    agent.run("cat /srv/finance/a 2>/dev/null || echo none")
+    assert agent.verdicts("cat /srv/finance/c") == ["ask"]
+
+
+def test_two_workers_that_learn_the_same_store_it_once(agent, guard):
+    agent.denied("/srv/a")
+    [lesson] = guard.lessons.book.lessons.values()
+    same = {
+        name: lesson[name]
+        for name in ("machine", "anchor", "cause", "error", "body", "evidence", "failed_at")
+    }
+    assert guard.lessons.book.save(same | {"derivation": {}}) == lesson["id"]
+
+
+def test_repeating_a_few_calls_evicts_no_episodes(agent, guard, monkeypatch):
+    monkeypatch.setattr(shelf, "KEPT_EPISODES", 10)
+    monkeypatch.setattr(shelf, "_PRUNED_EVERY", 1)
+    agent.denied("/srv/a")
+    for name in ["first", *["again"] * 20]:
+        agent.run(f"cat /srv/{name}")
+    assert guard.lessons.book.shelf.count_episodes() == 4  # the refusal, two files, and that `cat` is there
+    for number in range(20):
+        agent.run(f"cat /srv/file{number}")
+    assert guard.lessons.book.shelf.count_episodes() == 11

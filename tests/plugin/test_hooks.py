@@ -26,6 +26,9 @@ class Context:
     def register_command(self, name, handler, **_):
         self.slash = lambda words: asyncio.run(handler(words))
 
+    def register_tool(self, handler, **_):
+        self.tool = lambda **args: json.loads(handler(args, task_id="task"))
+
     def register_cli_command(self, *_, **__):
         pass
 

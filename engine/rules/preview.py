@@ -1,0 +1,49 @@
+"""What a rule file would have changed: past calls, judged again from the facts that were seen then."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from agel.prolog import bridge
+
+from ..decision import Call, Decision, Finding
+from ..proofs import RecordedScene, question_of
+from ..store import Row
+
+if TYPE_CHECKING:
+    from ..guard import Guard
+
+Track = Callable[[list[Row]], Iterable[Row]]  # shows progress
+
+
+def judged_again(guard: "Guard", facts: list[Any]) -> Decision:
+    """Under the policy in force. What was not asked then is looked up now. The caller holds the lock."""
+    question = question_of(facts)
+    remote = "remote" in question[3]
+    scene = RecordedScene(facts[2], otherwise=guard.scene(remote=remote).look)
+    try:
+        rows, _ = bridge.call_looking(scene.look, "verdict", "judge", question)
+    except Exception as error:
+        rows = [["block", "guard_error", [], f"could not be judged, because of this fault: {error}"]]
+    call = Call(question[0], {}, question[2], None, remote)
+    return Decision(call, "", [question, facts[1], []], [Finding(*row) for row in rows], [], 0)
+
+
+class Preview:
+    """Both sides are judged today, so only the file makes a difference."""
+
+    def __init__(self, guard: "Guard", last: int, track: Track = iter) -> None:
+        self._guard, self._track = guard, track
+        self.calls = guard.journal.history.calls(last)[::-1]
+        with bridge.lock:
+            guard.refresh()
+            self._before = [judged_again(guard, row["facts"]).verdict for row in track(self.calls)]
+
+    def changes(self, file: Path, text: str) -> list[Row]:
+        changes = []
+        with bridge.lock, self._guard.rules.operator.trying(file, text):
+            for row, before in zip(self._track(self.calls), self._before, strict=True):
+                if (after := judged_again(self._guard, row["facts"])).verdict != before:
+                    about = {name: row[name] for name in ("id", "at", "tool", "summary")}
+                    changes.append(about | {"before": before, "after": after.verdict, "reason": after.reason})
+        return changes

@@ -1,0 +1,77 @@
+"""The review queue. Nothing in it takes effect until the operator accepts it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agel.prolog import bridge
+
+from ..errors import AgelError
+from ..store import Row
+from ..store.rules import Proposals
+from .preview import judged_again
+
+if TYPE_CHECKING:
+    from ..guard import Guard
+
+MOST_ANSWERS = 1_000
+
+
+class Review:
+    def __init__(self, guard: "Guard") -> None:
+        self._guard = guard
+        self._proposals = Proposals(guard.journal.store)
+
+    def waiting(self) -> list[Row]:
+        with bridge.lock:
+            self._guard.refresh()
+            for rule, approvals, clause in self._exceptions():
+                title = f"Stop asking under {rule} for what was approved {approvals} times"
+                text = f"% Proposed because a person kept approving such calls.\n{clause}"
+                self._proposals.add({"kind": "exception", "title": title, "text": text})
+        return [
+            one for one in self._proposals.waiting() if one["kind"] != "confirm" or self._unconfirmed(one)
+        ]
+
+    def _exceptions(self) -> list[list[str]]:
+        """Calls are judged again, so those that an exception covers by now propose nothing."""
+        answers = [
+            [row["handling"], row["id"], finding.rule, finding.targets]
+            for row in self._guard.journal.history.answered(MOST_ANSWERS)
+            for finding in judged_again(self._guard, row["facts"]).findings
+            if finding.verdict == "ask"
+        ]
+        return list(bridge.call("user", "induce_exceptions", answers))
+
+    def _unconfirmed(self, proposal: Row) -> list[int]:
+        rules = self._guard.rules.imports.rules
+        return [number for number in proposal["rules"] if number in rules and not rules[number]["confirmed"]]
+
+    def find(self, number: int) -> Row:
+        if not (proposal := next((one for one in self.waiting() if one["id"] == number), None)):
+            raise AgelError(f"No proposal {number} is waiting; `agel review` lists them.")
+        return proposal
+
+    def file_for(self, proposal: Row) -> Path:
+        return self._guard.home.rules / f"{proposal['kind']}-{proposal['id']}.pl"
+
+    def accept(self, number: int) -> Row:
+        proposal = self.find(number)
+        if proposal["kind"] == "confirm":
+            return self._settle(proposal, "accepted", confirmed=True)
+        file = self.file_for(proposal)
+        with bridge.lock:
+            self._guard.rules.operator.add_file(file, proposal["text"])
+        return self._settle(proposal, "accepted") | {"file": str(file)}
+
+    def reject(self, number: int) -> Row:
+        """Rules that the model added are removed. The same proposal is not made again."""
+        return self._settle(self.find(number), "rejected", live=False)
+
+    def _settle(self, proposal: Row, state: str, **changes: bool) -> Row:
+        imports = self._guard.rules.imports
+        with bridge.lock:
+            if numbers := self._unconfirmed(proposal):
+                imports.table.change(numbers, **changes)
+                imports.publish()
+        self._proposals.settle(proposal["id"], state)
+        return proposal | {"state": state}
