@@ -1,0 +1,1 @@
+"""The causal program graph: the rule base as a hypergraph, whose nodes are predicates and edges clauses."""
