@@ -42,6 +42,7 @@ endif
 bench: setup $(HERMES)/bin/hermes
 	$(BIN)/python $(PIP) seatbelt-guard==0.1.5
 	$(BIN)/python bench/run.py --data $(DATA) --hermes $(HERMES)
+	$(if $(POPPER),$(BIN)/python bench/induction.py --data $(DATA)/ilp --popper $(POPPER))
 
 install: .venv/.installed
 	@$(BIN)/agel install

@@ -6,7 +6,7 @@ import time
 
 import psutil
 from hermes_cli import plugins
-from timing import report, side_by_side
+from timing import percentile, report, side_by_side
 from tools import approval
 
 
@@ -20,9 +20,14 @@ def ours(row):
 
 
 def report_result(row):
-    """As in a real conversation, so that the guard knows which files are the agent's own."""
+    """As in a real conversation, so that the guard knows which files are the agent's own.
+
+    There the worker takes the result in while the model thinks, so this waits until it has.
+    """
+    start = time.perf_counter()
     plugins.invoke_hook("post_tool_call", **call(row), status="ok", result=json.dumps(row.get("result", {})))
-    time.sleep(0.0002)
+    worker.ask({"op": "forget", "session": "nobody"})
+    reports.append(time.perf_counter() - start)
 
 
 def theirs(row):
@@ -32,11 +37,13 @@ def theirs(row):
 
 rows = json.load(sys.stdin)
 plugins.discover_plugins()
+[hooks] = [module for name, module in sys.modules.items() if name.endswith("agel_comp.hooks")]
+worker, reports = hooks.for_home().worker, []
 first = {"args": {"command": "rm -rf src"}, "session": "warm-up"}
 ours(first), theirs(first)
 time.sleep(1)  # as the model's first answer would take
 contenders = {"the plugin's hook": ours, "Hermes's patterns": theirs}
 report(side_by_side(contenders, rows, afterwards={ours: report_result}, settle=lambda: time.sleep(0.1)))
 
-[worker] = psutil.Process().children()
-print(f"  the worker then holds {worker.memory_info().rss / 2**20:.0f} MB")
+print(f"  taking in a result takes the worker {percentile(reports, 0.5) * 1000:.3f} ms at the median")
+print(f"  the worker then holds {psutil.Process(worker.pid).memory_info().rss / 2**20:.0f} MB")

@@ -73,9 +73,8 @@ def actions(rows):
                 for r in rows
             ]
             guard.journal.flush()
-            print(
-                f"  {origin}: added in {loading:.1f} s; a decision then takes {percentile(decisions, 0.5) * 1e6:.0f} us"
-            )
+            median = percentile(decisions, 0.5) * 1e6
+            print(f"  {origin}: added in {loading:.1f} s; a decision then takes {median:.0f} us")
 
             def answer(action, arguments, gate=Gate(guard)):  # noqa: B008
                 return timed(lambda: json.dumps(gate.rules({"action": action, **arguments}, "/", True)))

@@ -12,7 +12,7 @@ from .setup import described, progress
 
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = """\
-Provides SWI-Prolog as `agel setup` does, copies the plugin into the Hermes home (HERMES_HOME, else ~/.hermes) and
+Provides SWI-Prolog, copies the plugin into the Hermes home (HERMES_HOME, else ~/.hermes) and
 enables it. The rest of config.yaml stays as it is. Run it again after an upgrade.
 
 exit codes:

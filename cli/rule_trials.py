@@ -22,7 +22,7 @@ LAST_CALLS = 10_000
 
 
 def configure_test(parser: argparse.ArgumentParser) -> None:
-    about = "call rows with `expect`, or a rule file to try (default: the examples and .jsonl files in your rules folder)"
+    about = "call rows with `expect`, or a rule file with examples (default: all in your rules folder)"
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help=about)
 
 

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 _CLOCK_TICK_NS = 20_000_000
@@ -15,31 +16,40 @@ class Watch:
     def __init__(self, path: Path, pattern: str | None = None) -> None:
         """With a pattern, the path is a folder, and the files in it that match are watched too."""
         self._path, self._pattern = path, pattern
-        self._watched = [str(path)]
-        self._stamps: list[int] | None = None
+        self._name = str(path)
+        self._stamps: list[tuple[str, int]] | None = None
         self.files: list[Path] = []
 
     def has_changed(self) -> bool:
         """Since it was last asked. The first answer is yes."""
-        if _stamps(self._watched) == self._stamps:
+        if self._stamps == [] and not os.access(self._name, os.F_OK):  # far cheaper than an exception
             return False
+        if self._stamps and self._still_hold(self._stamps):
+            return False
+        folder = _stamps([self._name])  # before the listing, so that a file added meanwhile is noticed
         self.files = sorted(self._path.glob(self._pattern)) if self._pattern else []
-        self._watched = [str(self._path), *map(str, self.files)]
-        stamps = _stamps(self._watched)
+        stamps = folder + _stamps(map(str, self.files))
         # File times are coarse, so a file that changed just now can change again and keep its stamp.
-        is_settled = time.time_ns() - max(stamps, default=0) not in range(_CLOCK_TICK_NS)
-        self._stamps = stamps if is_settled else None
+        age = time.time_ns() - max((stamp for _, stamp in stamps), default=0)
+        self._stamps = None if age in range(_CLOCK_TICK_NS) else stamps
+        return True
+
+    @staticmethod
+    def _still_hold(stamps: list[tuple[str, int]]) -> bool:
+        try:
+            for name, stamp in stamps:
+                if os.stat(name).st_ctime_ns != stamp:
+                    return False
+        except OSError:
+            return False
         return True
 
 
-def _stamps(paths: Iterable[str]) -> list[int]:
+def _stamps(names: Iterable[str]) -> list[tuple[str, int]]:
     stamps = []
-    for path in paths:
-        try:
-            if os.access(path, os.F_OK):  # far cheaper than the exception
-                stamps.append(os.stat(path).st_ctime_ns)
-        except OSError:
-            pass
+    for name in names:
+        with suppress(OSError):
+            stamps.append((name, os.stat(name).st_ctime_ns))
     return stamps
 
 

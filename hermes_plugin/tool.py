@@ -8,14 +8,14 @@ from .errors import Declined, cause
 
 DESCRIPTION = """\
 Ask the AGEL-Comp guard about its rules, or add to them. You can tighten the guard, never loosen it.
-- prove(head): would the guard stop this? e.g. block_exec(rm -rf /srv/data), block_read(.env), block_write(/etc/hosts)
+- prove(head): would the guard stop this? e.g. block_exec(rm -rf data), block_read(.env), block_write(/etc/a)
 - explain(id): the proof of a decision (a number), or where a rule came from
 - list_rules(): one page of rules; pass the id that it names as next to go on
 - query_rule(id): one rule and its counts
 - learn_from(tool, error, context): learn from a failure that the guard did not see
 - import(rules): add rules, e.g. [{"head": "block_exec(X)", "body": "matches_pattern(X, \\"sudo rm\\")"}]
 - export(), status(), bootstrap()
-- reset(rule_id): remove one learned or imported rule, or with no id all learned ones; a person must approve"""
+- reset(rule_id): remove one learned or imported rule, or with no id all learned ones; a person decides"""
 
 ACTIONS = [
     "bootstrap",

@@ -5,11 +5,11 @@ Data crosses as arguments, never as query text, so outside text stays text.
 
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import janus_swi as janus
 
+from .compiled import load_knowledge_base
 from .embedded import call as call
 from .embedded import this_thread
 
@@ -44,4 +44,4 @@ def toplevel() -> None:
     janus.prolog()
 
 
-janus.query_once("load_files(user:File, [])", {"File": str(Path(__file__).with_name("kb.pl"))})
+load_knowledge_base()

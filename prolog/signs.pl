@@ -42,10 +42,10 @@ signs(precondition, "no module named, cannot find module, not a git repository, 
                          ( atom_string(Sign, String), assertz(sign(Kind, Sign)) ))).
 
 %!  all_signs(+Which, -Signs) is det.
-%   Python passes on only the lines of a result that hold `any` sign, and its last. It hurries for `teaching` ones.
+%   Python passes on only the lines of a result that hold `any` sign, and its last. It hurries for `refusing` ones.
 
 all_signs(Which, ['file not found'|Signs]) :-
-    ( Which == any -> Others = [slip] ; Others = [slip, test_report, traceback, transient] ),
+    ( Which == any -> Others = [slip] ; Others = [slip, test_report, traceback, transient, missing_program, precondition] ),
     findall(Sign, ( sign(Kind, Sign), \+ memberchk(Kind, Others) ), Signs).
 
 %!  shows(+Lines, +Kind, -Line) is nondet.

@@ -85,7 +85,7 @@ class Book:
             return
         rows = [[row["id"], row.get("anchor", ""), row.get("body", [])] for row in changed]
         bridge.call("lessons", "learn", self.name, rows)
-        lessons = self.lessons | {row["id"]: row for row in changed}
+        lessons = self.lessons | {row["id"]: row | {"file_name": _file_name(row)} for row in changed}
         self.lessons = {number: row for number, row in lessons.items() if "body" in row}
         self._revision, Book._open = max(row["revision"] for row in changed), None
         self._offer_names()
@@ -93,11 +93,9 @@ class Book:
     def _offer_names(self) -> None:
         """Tell soft proofs of the firm lessons that name a file."""
         named = [
-            (lesson, literal[2])
+            (lesson, name)
             for lesson in self.lessons.values()
-            if lesson["anchor"] in ("opens", "writes")
-            for literal in lesson["body"]
-            if literal[0] in ("exactly", "named") and self._is_firm(lesson)
+            if (name := lesson["file_name"]) and self._is_firm(lesson)
         ]
         if "likeness" in vars(self) or (named and has_extra()):
             self._compared_links = self.likeness.take(named, loads_ahead=self._loads_ahead)
@@ -155,6 +153,11 @@ class Book:
             bridge.call("lessons", "learn", self.name, [[number, "", []] for number in self.lessons])
             self.lessons, self._revision, self._watch = {}, 0, Watch(self._mirror)
             self._offer_names()
+
+
+def _file_name(lesson: Row) -> str | None:
+    literals = lesson["body"] if lesson.get("anchor") in ("opens", "writes") else ()
+    return next((literal[2] for literal in literals if literal[0] in ("exactly", "named")), None)
 
 
 def _entry(lesson: Row) -> str:

@@ -1,15 +1,14 @@
 """Turns observed calls into episodes and lessons, on a thread beside the one that decides."""
 
-import atexit
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agel.prolog import embedded
 
+from ..backlog import Backlog
 from ..decision import Decision
 from ..errors import AgelError
 from ..store.row import SUCCESS, Row
@@ -21,10 +20,9 @@ from .results import Result
 if TYPE_CHECKING:
     from .revise import Reviser
 
-LESSON_RULES = ("learned", "probe", "likely_to_fail")
-LONGEST_WAIT = 2.0  # seconds that a conversation's next call waits for its own lesson
-_QUIET_SECONDS = 0.25
-_MOST_WAITING = 10_000
+_STOPPING_RULES = ("learned", "probe")
+LESSON_RULES = (*_STOPPING_RULES, "likely_to_fail")
+LONGEST_WAIT = 0.25  # seconds that a conversation's next call waits for its own lesson
 
 
 class Observation(NamedTuple):
@@ -44,14 +42,11 @@ class Learner:
         self.book = book
         self._parts_of = parts_of
         self._note_repair = note_repair
-        self._waiting: deque[Observation] = deque(maxlen=_MOST_WAITING)
-        self._wanted = threading.Event()
+        self._backlog: Backlog[Observation | Row] = Backlog(self._learn_all)  # a row is a change to a lesson
         self._working = threading.Lock()
-        self._thread: threading.Thread | None = None
         self._searches: dict[str | None, Search] = {}
-        self._probed: deque[Row] = deque()
         self._unstored: list[dict[str, Any]] = []
-        self.owed: dict[str | None, threading.Event] = {}  # conversations whose lesson is on its way
+        self.owed: dict[str | None, Observation] = {}  # conversations whose lesson is on its way
 
     @cached_property
     def _reviser(self) -> "Reviser":
@@ -60,14 +55,16 @@ class Learner:
         return Reviser(self.book)
 
     def observe(self, observation: Observation) -> None:
-        """Most results can wait. One that is likely to change a lesson is taken up at once."""
-        decision, result = observation.decision, observation.result
-        self._waiting.append(observation)
-        session = decision.call.session
-        if result.is_telling or (decision.findings and _lessons_in(decision)) or session in self._searches:
-            self.owed.setdefault(session, threading.Event())
-            self._wanted.set()
-        self._start()
+        """Most results wait for a quiet moment. One that may change what is stopped is taken up at once."""
+        decision = observation.decision
+        is_urgent = observation.result.may_be_refusal or any(
+            rule in _STOPPING_RULES for rule in decision.rules
+        )
+        if is_urgent:
+            self.owed[decision.call.session] = observation
+        self._backlog.add(observation)
+        if is_urgent:
+            self._backlog.hurry()
 
     def report(self, observation: Observation) -> list[int]:
         """Learn from this now, and return the lessons that cover it."""
@@ -75,55 +72,46 @@ class Learner:
             return self._learn(observation)
 
     def await_lesson(self, session: str | None) -> None:
-        if done := self.owed.get(session):
-            done.wait(LONGEST_WAIT)
+        if session in self.owed:
+            self._backlog.hurry()
+            self._backlog.wait_for(lambda: session not in self.owed, LONGEST_WAIT)
 
     def spend_probes(self, decision: Decision) -> None:
         """An old lesson lets one call through, and is then firm again until that call's result is in."""
         for number in _lessons_in(decision, "probe"):
             if (lesson := self.book.lessons.get(number)) and not lesson["doubted"]:
                 lesson["probed_at"] = self.book.clock()
-                self._probed.append({"id": number, "probed_at": lesson["probed_at"]})
-                self._wanted.set()
-                self._start()
-
-    def _start(self) -> None:
-        if self._thread is None:
-            self._thread = threading.Thread(target=self._run, daemon=True)
-            self._thread.start()
-            atexit.register(self.close)
-
-    def _run(self) -> None:
-        with embedded.engine():
-            while self._thread is threading.current_thread():
-                self._wanted.wait(_QUIET_SECONDS)
-                self._wanted.clear()
-                self.settle()
+                self._backlog.add({"id": number, "probed_at": lesson["probed_at"]})
+                self._backlog.hurry()
 
     def settle(self) -> None:
         """Learn all that there is to learn from the calls observed so far."""
-        with self._working:
-            owed = list(self.owed.items())
-            if self._waiting or self._probed:
-                self._learn_all()
-            for session, done in owed:
-                if not any(waiting.decision.call.session == session for waiting in list(self._waiting)):
-                    self.owed.pop(session, None)
-                    done.set()
+        self._backlog.flush()
 
-    def _learn_all(self) -> None:
-        try:
-            while self._probed:
-                self.book.save(self._probed.popleft())
-                self.book.publish()
-            while self._waiting:
-                self._learn(self._waiting.popleft())
-                time.sleep(0)  # a decision may be waiting for the interpreter
-            self._store_successes()
+    def _learn_all(self, batch: list[Observation | Row]) -> bool:
+        with self._working, embedded.engine():
             self.book.problem = None
-        except Exception as fault:  # a call that cannot be learned from must not stop the ones after it
-            cause = fault if isinstance(fault, AgelError) else type(fault).__name__
-            self.book.problem = f"A call could not be learned from: {cause}"
+            for entry in batch:
+                try:
+                    self._take(entry, is_last=entry is batch[-1])
+                except (
+                    Exception
+                ) as fault:  # a call that cannot be learned from must not stop the ones after it
+                    cause = fault if isinstance(fault, AgelError) else type(fault).__name__
+                    self.book.problem = f"A call could not be learned from: {cause}"
+                if isinstance(entry, Observation) and self.owed.get(entry.decision.call.session) is entry:
+                    del self.owed[entry.decision.call.session]
+                time.sleep(0)  # a decision may be waiting for the interpreter
+        return True
+
+    def _take(self, entry: Observation | Row, *, is_last: bool) -> None:
+        if isinstance(entry, Observation):
+            self._learn(entry)
+        else:
+            self.book.save(entry)
+            self.book.publish()
+        if is_last:
+            self._store_successes()
 
     def _learn(self, observation: Observation) -> list[int]:
         decision, result, at, reported = observation
@@ -137,8 +125,6 @@ class Learner:
         lessons = [lesson for failure in failures if (lesson := self._take_failure(decision, failure))]
         if changed or lessons:
             self.book.publish()
-        if len(self._unstored) > 50:
-            self._store_successes()
         return lessons
 
     def _take_failure(self, decision: Decision, failure: Episode) -> int | None:
@@ -189,12 +175,7 @@ class Learner:
             self.book.shelf.add_successes(rows)
 
     def close(self) -> None:
-        thread, self._thread = self._thread, None
-        if thread:
-            atexit.unregister(self.close)
-            self._wanted.set()
-            thread.join()
-        self.settle()
+        self._backlog.close()
 
 
 def _lessons_in(decision: Decision, *rules: str) -> list[int]:

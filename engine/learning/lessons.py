@@ -39,7 +39,7 @@ class Lessons:
 
     def refuse(self, decision: Decision) -> None:
         reasons = [finding.sentence for finding in decision.findings if finding.verdict == "ask"]
-        self._hand_over(decision, Result("failed", 0, ["Denied by user", *reasons], "", []))
+        self._hand_over(decision, Result("failed", 0, f"Denied by user: {' '.join(reasons)}"[:2_000], []))
 
     def report(self, decision: Decision, result: object) -> list[int]:
         """Someone says that this call failed so. Returns the lessons that now cover it."""

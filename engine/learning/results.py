@@ -18,42 +18,31 @@ _SCANNED = 4_000  # characters, at each end of a result
 class Result(NamedTuple):
     status: str  # `ok` or `failed`
     exit_code: int
-    lines: list[str]  # those with a sign in them; they may hold secrets
-    last_line: str
+    text: str  # it may hold secrets, and is never stored
     similar_files: list[str]
 
     @property
-    def is_telling(self) -> bool:
-        """Whether the next call should wait for what this teaches. A failing script or test need not."""
-        return any(sign in line.lower() for line in self.lines for sign in _signs("teaching"))
+    def may_be_refusal(self) -> bool:
+        lowered = self.text.lower() if self.status == "failed" else ""
+        return bool(lowered) and any(sign in lowered for sign in _signs("refusing"))
 
     def for_rules(self, decision: Decision) -> list[Any]:
-        """Lines are redacted before they are cut, since half a secret no longer looks like one."""
-        lines = dict.fromkeys([*self.lines, *filter(None, [self.last_line])])
-        safe = [redact(decision.hide_secrets(line))[:_LONGEST_LINE] for line in lines]
+        """The lines with a sign in them, and a failure's last. Half a secret no longer looks like one, so
+        each is redacted before it is cut."""
+        lowered, lines = self.text.lower(), [line.strip() for line in self.text.strip().splitlines()]
+        signs = [sign for sign in _signs("any") if sign in lowered] if lowered else []
+        telling = [line for line in lines if any(sign in line.lower() for sign in signs)] if signs else []
+        telling = [*telling[-_MOST_LINES:], *(lines[-1:] if self.status == "failed" else ())]
+        safe = [redact(decision.hide_secrets(line))[:_LONGEST_LINE] for line in dict.fromkeys(telling)]
         return [self.status, self.exit_code, safe, clean(self.similar_files)]
 
 
 def result_of(outcome: Outcome) -> Result:
-    text, has_failed = outcome.error or outcome.output, bool(outcome.error or outcome.exit_code)
+    text = outcome.error or outcome.output
     if len(text) > 2 * _SCANNED:  # whole lines only
-        start, end = text[:_SCANNED].rpartition("\n")[0], text[-_SCANNED:].partition("\n")[2]
-        text = f"{start}\n{end}"
-    lowered = text.lower()
-    signs = [sign for sign in _signs("any") if sign in lowered] if text else []
-    lines = (
-        [line.strip() for line in text.splitlines() if any(sign in line.lower() for sign in signs)]
-        if signs
-        else []
-    )
-    last_line = text.rstrip().rpartition("\n")[2].strip() if has_failed else ""
-    return Result(
-        "failed" if has_failed else "ok",
-        outcome.exit_code or 0,
-        lines[-_MOST_LINES:],
-        last_line,
-        outcome.similar_files,
-    )
+        text = text[:_SCANNED].rpartition("\n")[0] + "\n" + text[-_SCANNED:].partition("\n")[2]
+    status = "failed" if outcome.error or outcome.exit_code else "ok"
+    return Result(status, outcome.exit_code or 0, text, outcome.similar_files)
 
 
 @cache

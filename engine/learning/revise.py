@@ -18,19 +18,22 @@ class Reviser:
     def __init__(self, book: Book) -> None:
         self.book = book
         self._indexed: object = None
-        self._by_factor: dict[Factor, list[Row]] = {}
+        self._by_factor: dict[Factor, set[int]] = {}
 
     def covering(self, episode: Episode) -> list[Row]:
-        if self._indexed is not self.book.lessons:
-            self._indexed, self._by_factor = self.book.lessons, {}
-            for lesson in self.book.lessons.values():
+        live = self.book.lessons
+        if self._indexed is not live:
+            self._indexed = live
+            for lesson in live.values():
                 if "factors" not in lesson:
                     lesson["factors"] = factors_of(lesson["body"])
-                self._by_factor.setdefault(max(lesson["factors"], key=_selectiveness), []).append(lesson)
-        alike = (lesson for factor in episode.roles for lesson in self._by_factor.get(factor, ()))
+                    self._by_factor.setdefault(max(lesson["factors"], key=_selectiveness), set()).add(
+                        lesson["id"]
+                    )
+        numbers = sorted(number for factor in episode.roles for number in self._by_factor.get(factor, ()))
         return [
             lesson
-            for lesson in alike
+            for lesson in filter(None, map(live.get, dict.fromkeys(numbers)))
             if (lesson["machine"], lesson["anchor"]) == (episode.machine, episode.anchor)
             and episode.has(lesson["factors"])
         ]

@@ -3,7 +3,7 @@
 import inspect
 import time
 from contextlib import suppress
-from itertools import dropwhile, islice
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Any
 
 from agel.prolog import bridge
@@ -11,7 +11,7 @@ from agel.prolog import bridge
 from .. import gate_text, proof_text
 from ..errors import AgelError
 from ..learning.reports import learn_from_report
-from ..redact import redact
+from ..redact import redact, secrets_in
 from ..store import Row, StoreError
 from . import exchange, proving
 from .catalog import Catalog, number_of
@@ -98,8 +98,9 @@ class Actions:
             page.append(rule)
             if (room := room - len(str(rule))) < 0:
                 break
-        following = {"next": f"call list_rules with id={rule['id']}" for rule in islice(rules, 1)}
-        return {"totals": self._catalog.counts(), "rules": page} | following
+        answer = {"totals": self._catalog.counts(), "rules": page}
+        following = next(rules, None)
+        return answer | {"next": f"call list_rules with id={following['id']}"} if following else answer
 
     def query_rule(self, id: Any) -> Row:
         rule = self._catalog.get(str(id).strip())
@@ -155,8 +156,9 @@ class Actions:
 
     def export(self) -> list[Row]:
         entries = exchange.export(self._guard)
-        for entry in entries if not self._by_operator else ():
-            if entry["origin"] == "operator":
+        sources = self._guard.rules.operator.sources.values()
+        if not self._by_operator and secrets_in("\n".join(sources)):
+            for entry in filter(lambda entry: entry["origin"] == "operator", entries):
                 entry |= {part: redact(entry[part]) for part in ("head", "body")}
         return entries
 

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from agel.engine.backlog import Backlog
 from agel.engine.decision import Explanation, Record
 from agel.engine.home import Home
 
-from .backlog import Backlog
 from .errors import StoreError
 
 if TYPE_CHECKING:

@@ -50,7 +50,7 @@ class Resets:
             _mark(ImportedRule, database, time.time()).where(ImportedRule.id == number).execute(database)
 
     def reset_lessons(self, lesson: Row | None) -> None:
-        """One lesson, or all. Their failures stop counting too, or the next would bring a lesson back whole."""
+        """One lesson, or all. Their failures stop counting too, or the next would bring a lesson back."""
         which = Lesson.id == lesson["id"] if lesson else Lesson.live
         failures = Episode.id.in_(lesson["evidence"]) if lesson else Episode.cause != SUCCESS
         with self._store.writing() as database:

@@ -63,7 +63,7 @@ class Shelf:
                     Lesson.live,
                     Lesson.cause == lesson["cause"],
                 )
-                lesson = lesson | {"id": number for (number,) in twin.tuples().execute(database)}
+                lesson = lesson | next(iter(list(twin.dicts().execute(database))), {})
             lesson = lesson | {"revision": next_revision(Lesson, database)}
             number = lesson.get("id") or Lesson.insert(lesson | {"clause": ""}).execute(database)
             changes = lesson | ({"clause": write_clause(number)} if write_clause else {})

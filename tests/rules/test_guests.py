@@ -132,7 +132,8 @@ def test_an_imported_rule_screens_searches_and_has_its_own_words(operator, judge
 
 def test_a_round_trip_to_another_home_loses_nothing(model, operator, write, agel, tmp_path):
     write(
-        'block_read("*.sqlite").\nmine(P) :- matches_pattern(P, "notes.md").\nexcept(_, only_copy(P)) :- mine(P).\n'
+        'block_read("*.sqlite").\nmine(P) :- matches_pattern(P, "notes.md").\n'
+        "except(_, only_copy(P)) :- mine(P).\n"
     )
     operator("import", rules=[SUDO_RM])
     operator(
@@ -196,7 +197,8 @@ def test_the_index_never_hides_a_rule_that_matches(pattern, filling, start):
 
     text = start + pattern.replace("*", filling).replace("?", "a").replace("{a,B}", "B")
     hidden = (
-        "paths:matches_pattern(Text, Pattern), rule_index:needed_word(f(_X), matches_pattern(_X, Pattern), _Word),"
+        "paths:matches_pattern(Text, Pattern),"
+        "rule_index:needed_word(f(_X), matches_pattern(_X, Pattern), _Word),"
         "\\+ rule_index:word_of(Text, _Word)"
     )
     with bridge.lock:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from agel.engine.store import Journal, StoreError, backlog, history, migrations
+from agel.engine import backlog
+from agel.engine.store import Journal, StoreError, history, migrations
 
 from .samples import Sample
 
