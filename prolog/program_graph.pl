@@ -3,7 +3,7 @@
 :- use_module(library(lists), [append/3, member/2, same_length/2, select/3]).
 :- use_module(library(modules), [in_temporary_module/3]).
 :- use_module(library(occurs), [occurrences_of_var/3, sub_term/2]).
-:- use_module(library(prolog_code), [comma_list/2, extend_goal/3]).
+:- use_module(library(prolog_code), [extend_goal/3]).
 :- use_module(effects, [effect_fact/3]).
 :- use_module(guest_loading, []).
 :- use_module(operator_rules, [rule_head/1]).
@@ -20,10 +20,10 @@ Rules are read here, and never run. A clause becomes the row
 `[Source, Line, Head, Body, Reason, Pattern, Effects, Start]`, where a predicate is `[Module, 'name/arity', Kind]`.
 Start is `at_once` if the first condition only passes variables on. Body is a tree:
 
-| [goal, Predicate] | a call                                                       |
-| [all, Parts]      | a conjunction; likewise `any`                                |
-| [not, Part]       | a negation                                                   |
-| [try, Part]       | a call whose failure does not fail the clause, as in findall |
+| [goal, Predicate] | a call                                                         |
+| [all, Parts]      | a conjunction; likewise `any`                                  |
+| [not, Part]       | a negation                                                     |
+| [try, Part]       | a call whose failure does not fail the clause, as in findall   |
 | [never, Why]      | cannot hold. Why is empty where that is meant, as in `!, fail` |
 */
 
@@ -143,13 +143,13 @@ item(term(Term, Singletons), Module, Origin, Source, Line, Item) :-
     ->  Term = (:- Directive), declare(Directive, Module, Origin), fail
     ;   catch(( check(Origin, Term, Singletons), fail ), Error, Item = fault(Source, Line, Error))
     ;   ( Term = (_ :- _) -> Written = Term ; Written = (Term :- true) ),
-        as_stored_safely(Written, Stored),
+        storable(Written, Stored),
         defines(Stored, Head, Body),
         catch(( is_table(Head) -> true ; assertz(Module:Head) ), error(_, _), system_head(Head)),
         Item = clause(Source, Line, Head, Body)
     ).
 
-as_stored_safely((Head :- Body), Stored) :-
+storable((Head :- Body), Stored) :-
     callable(Head),
     \+ memberchk(Head, [_:_, (_ :- _), (_ --> _)]),             % check_term/2 has refused these
     as_stored((Head :- Body), Stored).
@@ -293,11 +293,13 @@ kind(_, _, defined).
 
 tree(Goal, _, _, [all, []]) :- ( var(Goal) ; Goal == true ; Goal == ! ), !.
 tree(Goal, _, _, [never, Why]) :- ( \+ callable(Goal) ; is_dict(Goal) ), !, format(atom(Why), '~q is not a goal', [Goal]).
-tree(Goal, Module, Clause, Tree) :- compound(Goal), compound_name_arity(Goal, Name, 0), !, tree(Name, Module, Clause, Tree).
+tree(Goal, Module, Clause, Tree) :-
+    compound(Goal), compound_name_arity(Goal, Name, 0), !,
+    tree(Name, Module, Clause, Tree).
 tree(Module:Goal, _, Clause, Tree) :- !, ( atom(Module) -> tree(Goal, Module, Clause, Tree) ; Tree = [all, []] ).
 tree((A, B), Module, Clause, [all, Parts]) :-
     !,
-    once(comma_list((A, B), Goals)),
+    phrase(conjuncts((A, B)), Goals),
     (   append(Before, [Last], Goals), is_failure(Last), member(Goal, Before), has_side_effect(Goal)
     ->  trees(Before, Module, Clause, Trees), Parts = [[never, '']|Trees]
     ;   trees(Goals, Module, Clause, Trees),
@@ -317,6 +319,9 @@ tree(Goal, Module, Clause, Tree) :-
     node(Home, Goal, Kind, Node),
     findall(Part, beside_call(Goal, Module, Home, Kind, Clause, Part), Parts),
     ( Parts == [] -> Tree = [goal, Node] ; Tree = [all, [[goal, Node]|Parts]] ).
+
+conjuncts(Body) -->
+    ( { subsumes_term((_, _), Body), Body = (A, B) } -> conjuncts(A), conjuncts(B) ; [Body] ).
 
 trees([], _, _, []).
 trees([Goal|Goals], Module, Clause, [Tree|Trees]) :-
@@ -379,6 +384,7 @@ contradiction(Goals, _, 'it needs two different values to be equal') :-
 
 % A variable that appears only once stands for any value.
 covers(Denied, Goal, Clause) :-
+    subsumes_term(Denied, Goal),
     term_variables(Denied, Variables),
     shared(Variables, Clause, Shared),
     subsumes_term(Denied-Shared, Goal-Shared).

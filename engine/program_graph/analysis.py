@@ -18,11 +18,11 @@ class Analysis:
         self._numbers = {predicate: number for number, predicate in enumerate(graph.predicates)}
 
     def beneath(self, predicates: Iterable[Predicate]) -> set[Predicate]:
-        """These, and all that they rest on."""
+        """These, and all the predicates with clauses that they rest on."""
         return self._closure(self._links, predicates)
 
     def above(self, predicates: Iterable[Predicate]) -> set[Predicate]:
-        """These, and all that rest on them."""
+        """These heads, and all that rest on them."""
         return self._closure([(condition, head) for head, condition in self._links], predicates)
 
     def loops(self, calls: Iterable[tuple[Predicate, Predicate]]) -> list[set[Predicate]]:
@@ -57,6 +57,7 @@ class Analysis:
             for edge in self.graph.edges
             for head in edge.conclusions
             for condition in edge.conditions
+            if condition.predicate in self.graph.clauses_of
         )
 
     def _numbered(self, pairs: Iterable[tuple[Predicate, Predicate]]) -> set[datalog.Pair]:

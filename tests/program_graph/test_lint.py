@@ -84,7 +84,11 @@ def test_effects_left_to_the_parsers_are_reported_by_one(guard):
         (":- use_module(library(clpfd)).\nblock_read(X) :- atom_length(X, N), N #> 90.", []),
     ],
 )
-def test_a_file(found, write_rules, project, text, expected):
+def test_a_file(found, write_rules, project, monkeypatch, text, expected):
+    # These files need only a few of the built-in clauses, and analysing the rest each time is slow.
+    modules = {"acts", "file_acts", "effects", "paths", "places", "secrets", "recovery", "look", "tables"}
+    few = [edge for edge in reading.built_in() if edge.head.module in modules]
+    monkeypatch.setattr(reading, "built_in", lambda: few)
     assert found(write_rules(text, folder=project)) == expected
 
 
