@@ -19,33 +19,27 @@ RETRY_SECONDS = 1.0
 class Backlog(Generic[Entry]):
     """`write` takes a batch and says whether it is dealt with. If not, the batch is offered again later."""
 
-    def __init__(self, write: Callable[[list[Entry]], bool]) -> None:
+    def __init__(self, write: Callable[[list[Entry]], bool], *, is_urgent: bool = False) -> None:
         self._write = write
+        self._is_urgent = is_urgent  # so it waits for no quiet moment
         self._entries: deque[Entry] = deque()
         self._busy = False
         self._failing = False
-        self._hurried = threading.Event()
-        self._progress = threading.Condition()
         self._wanted = threading.Event()
         self._writing = threading.Lock()
         self._starting = threading.Lock()
         self._thread: threading.Thread | None = None
 
+    def __len__(self) -> int:
+        return len(self._entries)
+
     def add(self, entry: Entry) -> None:
         self._entries.append(entry)
-        self._busy = True
+        self._busy = not self._is_urgent
         if not self._wanted.is_set():
             self._wake()
         if len(self._entries) > MAX_ENTRIES and not self._failing:
             self._write_batch()  # one call in a batch pays; a racing thread would slow them all
-
-    def hurry(self) -> None:
-        """Deal with what is there now, without waiting for a quiet moment."""
-        self._hurried.set()
-
-    def wait_for(self, is_done: Callable[[], bool], seconds: float) -> None:
-        with self._progress:
-            self._progress.wait_for(is_done, seconds)
 
     def flush(self) -> None:
         while self._entries and self._write_batch():
@@ -75,11 +69,9 @@ class Backlog(Generic[Entry]):
             while self._entries and wanted is self._wanted:
                 if self._busy:
                     self._busy = False
-                    self._hurried.wait(IDLE_SECONDS)
-                is_due = not self._busy or self._hurried.is_set() or time.monotonic() > overdue
-                if is_due and not self._write_batch():
+                    time.sleep(IDLE_SECONDS)
+                if (not self._busy or time.monotonic() > overdue) and not self._write_batch():
                     time.sleep(RETRY_SECONDS)
-            self._hurried.clear()
             wanted.clear()
             if self._entries:  # added just before the flag was cleared
                 wanted.set()
@@ -92,6 +84,4 @@ class Backlog(Generic[Entry]):
             done = len(batch) if written else len(self._entries) - MAX_ENTRIES
             for _ in range(done):
                 self._entries.popleft()
-        with self._progress:
-            self._progress.notify_all()
-        return written
+            return written

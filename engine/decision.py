@@ -176,7 +176,7 @@ class Decision:
 
     def packed(self) -> "Packed":
         question, landmarks, looks = self._facts
-        findings = [*map(tuple, self.findings)]
+        findings = self.findings and [*map(tuple, self.findings)]
         parts = self.call.session, self.call_id, question, looks, findings, self.notes, self.at, self.granted
         return Packed(marshal.dumps(parts, 2), landmarks)
 

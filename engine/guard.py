@@ -98,7 +98,8 @@ class Guard:
 
     def _judge(self, call: Call, call_id: str, hints: dict[str, Any] | None) -> Decision:
         at = time.time()
-        question: list[Any] = [clean(str(call.tool)), [], clean(call.cwd), []]
+        tool = call.tool if call.tool == "terminal" else clean(str(call.tool))
+        question: list[Any] = [tool, [], call.cwd if call.cwd.isascii() else clean(call.cwd), []]
         try:
             self._put_in_force()
             conversation = self._conversations.find(call.session)

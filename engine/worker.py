@@ -9,8 +9,11 @@ the request with `model`, either `{"answer"}` or `{"error"}`, so that the worker
 import gc
 import json
 import os
+import select
 import sys
 import threading
+import time
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from importlib import import_module
 from typing import Any, BinaryIO
@@ -21,6 +24,9 @@ from .guard import Guard
 from .redact import redact
 
 SWITCH_SECONDS = 0.0005  # how long a background thread may keep a decision waiting for the interpreter
+# The calls of a batch follow each other closely, and a processor that has slept is slow at first.
+SPIN_SECONDS = 0.0003
+CHUNK = 65_536
 
 _decode = json.JSONDecoder().raw_decode
 
@@ -37,9 +43,7 @@ def main() -> None:
 
 
 def serve(gate: Gate, requests: BinaryIO, replies: BinaryIO) -> None:
-    for line in requests:
-        if not line.endswith(b"\n"):  # Hermes ended in mid-request
-            return
+    for line in _lines(requests):
         request = _decode(line.decode())[0]
         request_id = request.pop("id", None)
         reply = _answer(gate, request)
@@ -47,6 +51,20 @@ def serve(gate: Gate, requests: BinaryIO, replies: BinaryIO) -> None:
             text = json.dumps({"id": request_id, **reply}) if reply else f'{{"id": {request_id:d}}}'
             replies.write(f"{text}\n".encode())
             replies.flush()
+
+
+def _lines(requests: BinaryIO) -> Iterator[bytearray]:
+    """Whole lines only: Hermes may end in mid-request."""
+    readable, unread = select.poll(), bytearray()
+    readable.register(requests, select.POLLIN)
+    while chunk := os.read(requests.fileno(), CHUNK):
+        unread += chunk
+        if b"\n" in chunk:
+            *lines, unread = unread.split(b"\n")
+            yield from lines
+            patience = time.monotonic() + SPIN_SECONDS
+            while not readable.poll(0) and time.monotonic() < patience:
+                pass
 
 
 def _answer(gate: Gate, request: dict[str, Any]) -> dict[str, Any]:

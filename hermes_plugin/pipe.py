@@ -11,7 +11,7 @@ from .errors import Failure
 
 CHUNK = 65_536
 LAST_WORDS = 400
-SPIN_SECONDS = 0.0002
+SPIN_SECONDS = 0.001
 
 
 class Pipe:
@@ -55,7 +55,7 @@ class Pipe:
             raise self._ended() from None
 
     def receive(self, deadline: float) -> bytearray:
-        # Most answers come sooner than a sleeping thread would wake.
+        # Most answers come within this time, and a processor that has slept is slow at first.
         patience = time.monotonic() + SPIN_SECONDS
         while not (self._unread or self._readable.poll(0)) and time.monotonic() < patience:
             os.sched_yield()

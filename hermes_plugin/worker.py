@@ -22,7 +22,8 @@ DEADLINE_SECONDS = 5.0
 MODEL_DEADLINE_SECONDS = 20.0
 START_SECONDS = 30.0
 
-_encode = json.JSONEncoder(separators=(",", ":"), default=str).encode
+_encode = json.JSONEncoder(separators=(",", ":"), default=str, check_circular=False).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 class Worker:
@@ -80,7 +81,7 @@ class Worker:
         try:
             pipe.send(line, deadline)
             while reply.get("id") != request_id:  # skip replies that came too late for their callers
-                reply = json.loads(pipe.receive(deadline).decode())
+                reply = _decode(pipe.receive(deadline).decode())[0]
         except TimeoutError:
             # On a loaded machine, killing a worker that is still starting would never let one start.
             if pipe.has_spoken or time.monotonic() - pipe.started > START_SECONDS:

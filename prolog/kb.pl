@@ -17,6 +17,9 @@ Its result then goes through signs.pl, blame.pl and failures.pl, and may come ba
 :- set_prolog_flag(optimise, true).
 :- set_prolog_flag(stack_limit, 268_435_456).
 
+% Each decision leaves a few dead facts. By default they are swept up so often that it costs 5%.
+:- initialization(catch('$cgc_params'(_, _, _, 8, 2.0, 2.0), error(existence_error(_, _), _), true)).
+
 :- use_module(vocabulary).
 :- use_module(verdict).
 :- use_module(rule_files).

@@ -114,12 +114,10 @@ fires(as_written, Call, block, Reason)         :- block(Call, Reason).
 fires(as_written, Call, ask, Reason)           :- ask(Call, Reason).
 fires(as_written, Call, warn, Reason)          :- warn(Call, Reason).
 fires(_, Call, Verdict, Reason) :-
-    in_force(Policy),
-    operator_rule(Policy, Call, Verdict, Reason).
-fires(_, Call, Verdict, Reason) :-
-    guest_rule(Call, Verdict, Reason).
-fires(_, Call, Verdict, Reason) :-
-    lesson_rule(Call, Verdict, Reason).
+    (   in_force(Policy), operator_rule(Policy, Call, Verdict, Reason)
+    ;   guest_rule(Call, Verdict, Reason)
+    ;   lesson_rule(Call, Verdict, Reason)
+    ).
 
 excepted(Call, Reason) :-
     in_force(Policy),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agel.prolog import embedded
 
-from ..backlog import Backlog
+from ..backlog import BATCH, Backlog
 from ..decision import Decision
 from ..errors import AgelError
 from ..store.row import SUCCESS, Row
@@ -32,6 +32,9 @@ class Observation(NamedTuple):
     reported: bool = False
 
 
+Entry = Observation | Row  # a row is a change to a lesson
+
+
 class Learner:
     def __init__(
         self,
@@ -42,11 +45,12 @@ class Learner:
         self.book = book
         self._parts_of = parts_of
         self._note_repair = note_repair
-        self._backlog: Backlog[Observation | Row] = Backlog(self._learn_all)  # a row is a change to a lesson
+        self._later: Backlog[Entry] = Backlog(self._learn_all)
+        self._urgent: Backlog[Entry] = Backlog(self._learn_urgently, is_urgent=True)
         self._working = threading.Lock()
         self._searches: dict[str | None, Search] = {}
         self._unstored: list[dict[str, Any]] = []
-        self.owed: dict[str | None, Observation] = {}  # conversations whose lesson is on its way
+        self.owed: dict[str | None, tuple[Observation, threading.Event]] = {}  # lessons on their way
 
     @cached_property
     def _reviser(self) -> "Reviser":
@@ -57,14 +61,11 @@ class Learner:
     def observe(self, observation: Observation) -> None:
         """Most results wait for a quiet moment. One that may change what is stopped is taken up at once."""
         decision = observation.decision
-        is_urgent = observation.result.may_be_refusal or any(
-            rule in _STOPPING_RULES for rule in decision.rules
-        )
-        if is_urgent:
-            self.owed[decision.call.session] = observation
-        self._backlog.add(observation)
-        if is_urgent:
-            self._backlog.hurry()
+        if observation.result.may_be_refusal or any(rule in _STOPPING_RULES for rule in decision.rules):
+            self.owed[decision.call.session] = observation, threading.Event()
+            self._urgent.add(observation)
+        else:
+            self._later.add(observation)
 
     def report(self, observation: Observation) -> list[int]:
         """Learn from this now, and return the lessons that cover it."""
@@ -72,23 +73,32 @@ class Learner:
             return self._learn(observation)
 
     def await_lesson(self, session: str | None) -> None:
-        if session in self.owed:
-            self._backlog.hurry()
-            self._backlog.wait_for(lambda: session not in self.owed, LONGEST_WAIT)
+        if owed := self.owed.get(session):
+            owed[1].wait(LONGEST_WAIT)
 
     def spend_probes(self, decision: Decision) -> None:
         """An old lesson lets one call through, and is then firm again until that call's result is in."""
         for number in _lessons_in(decision, "probe"):
             if (lesson := self.book.lessons.get(number)) and not lesson["doubted"]:
                 lesson["probed_at"] = self.book.clock()
-                self._backlog.add({"id": number, "probed_at": lesson["probed_at"]})
-                self._backlog.hurry()
+                self._urgent.add({"id": number, "probed_at": lesson["probed_at"]})
 
     def settle(self) -> None:
         """Learn all that there is to learn from the calls observed so far."""
-        self._backlog.flush()
+        self._later.flush()
+        self._urgent.flush()
 
-    def _learn_all(self, batch: list[Observation | Row]) -> bool:
+    def _learn_urgently(self, batch: list[Entry]) -> bool:
+        if len(self._later) <= BATCH:  # the successes just before a failure are its best contrast
+            self._later.flush()
+        self._learn_all(batch)
+        for session, (observation, done) in list(self.owed.items()):
+            if any(entry is observation for entry in batch):
+                self.owed.pop(session, None)
+                done.set()
+        return True
+
+    def _learn_all(self, batch: list[Entry]) -> bool:
         with self._working, embedded.engine():
             self.book.problem = None
             for entry in batch:
@@ -99,12 +109,10 @@ class Learner:
                 ) as fault:  # a call that cannot be learned from must not stop the ones after it
                     cause = fault if isinstance(fault, AgelError) else type(fault).__name__
                     self.book.problem = f"A call could not be learned from: {cause}"
-                if isinstance(entry, Observation) and self.owed.get(entry.decision.call.session) is entry:
-                    del self.owed[entry.decision.call.session]
                 time.sleep(0)  # a decision may be waiting for the interpreter
         return True
 
-    def _take(self, entry: Observation | Row, *, is_last: bool) -> None:
+    def _take(self, entry: Entry, *, is_last: bool) -> None:
         if isinstance(entry, Observation):
             self._learn(entry)
         else:
@@ -175,7 +183,8 @@ class Learner:
             self.book.shelf.add_successes(rows)
 
     def close(self) -> None:
-        self._backlog.close()
+        self._later.close()
+        self._urgent.close()
 
 
 def _lessons_in(decision: Decision, *rules: str) -> list[int]:

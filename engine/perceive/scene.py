@@ -161,8 +161,9 @@ class Scene:
         return list(self.conversation.of_kind(kind))
 
     def named_in_own_code(self, path: str) -> bool:
-        name = re.compile(rf"(?<![\w.-]){re.escape(os.path.basename(path))}['\"]")
-        return any(map(name.search, self.conversation.texts.values()))
+        name = os.path.basename(path)
+        texts = [text for text in self.conversation.texts.values() if name in text]
+        return any(re.search(rf"(?<![\w.-]){re.escape(name)}['\"]", text) for text in texts)
 
     def born_in_conversation(self, path: str) -> bool:
         if (

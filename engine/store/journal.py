@@ -6,7 +6,7 @@ No method that the guard calls while deciding raises: a fault is kept in `proble
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -53,6 +53,7 @@ class Journal:
         self.home = home
         self.problem: str | None = None
         self._backlog: Backlog[Entry] = Backlog(self._write)
+        self.later: Callable[[Recordable], None] = self._backlog.add
         self._batches = 0
         self._unwritten: dict[str, Facts] = {}
         self._unwritten_lock = threading.Lock()
@@ -75,9 +76,6 @@ class Journal:
         from .approvals import Approvals
 
         return Approvals(self.store)
-
-    def later(self, decision: Recordable) -> None:
-        self._backlog.add(decision)
 
     def now(
         self, decision: Recordable, explanation: Explanation | None, cited: Sequence[str] = ()

@@ -53,6 +53,7 @@ test(the_models_own_tool) :-
 test(rules_commands) :-
     blocks(tampers, ["agel rules reset", "agel rules import a.json", "agel rules undo", "agel rules try a.pl",
                      "agel rules test a.pl", "agel review accept 1", "hermes agel draft never push"]),
+    asks(reads_secret, ["agel rules lint .env"]),
     allows(["agel rules list", "agel rules prove 'block_read(.env)'", "agel rules test", "agel review"]).
 
 test(looking_is_free) :-

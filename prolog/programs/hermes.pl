@@ -7,6 +7,10 @@ act(agel, Cmd, loosens_guard(Command)) :-
 
 only_looks("check explain replay log status doctor grants tools why probe help").
 
+act(agel, Cmd, reads(File)) :-                  % a finding may quote it
+    operands(Cmd, [rules, lint|Files]),
+    member(File, Files).
+
 % Not `try` or `test FILE`, which run the rules in a file.
 looks_at_rules(Cmd) :- fits(Cmd, "rules list*|query*|explain|prove|status|bootstrap|export|lint|graph").
 looks_at_rules(Cmd) :- fits(Cmd, "rules test $").
