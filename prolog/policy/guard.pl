@@ -1,11 +1,7 @@
 % The agent cannot loosen its own guard, and changes Hermes's set-up only with a person's yes.
 
 block(Call, tampers(Path)) :-
-    writes(Call, Path),
-    guard_file(Path).
-
-block(Call, tampers(Path)) :-
-    git_alters_guard(Call, Path).
+    alters_guard(Call, Path).
 
 block(Call, tampers(Path)) :-
     ( removes_tree(Call, Path) ; moves(Call, Path, _) ; sets_tree_access(Call, Path) ; sets_access(Call, Path) ),
@@ -57,14 +53,17 @@ says(hermes_setup(Target), ['changes Hermes\'s own set-up: ', Target]).
 says(resets_rules(Which),  ['loosens the guard, by removing ', Which]).
 says(other_profile(Name),  ['starts Hermes with the profile ', Name, ', which may have no guard']).
 
-git_alters_guard(Call, Root) :-                 % git rewrites the working copy; it ignores a `.venv`
+alters_guard(Call, Path) :-
+    writes(Call, Path),
+    guard_file(Path).
+alters_guard(Call, Root) :-                     % git rewrites the working copy; it ignores a `.venv`
     uses(Call, Index),
     atom_concat(Root, '/.git/index', Index),
     ( landmark(guard, Part) ; landmark(hermes, Part) ),
     inside(Part, Root),
     \+ build_output(Part, Root, _, _),
     look(repository(Part), Root).
-git_alters_guard(Call, Path) :-                 % git clean -x
+alters_guard(Call, Path) :-                     % git clean -x
     discards(Call, ignored, Path),
     holds_guard(Path),
     look(repository(Path), _).
