@@ -9,6 +9,7 @@ from pathlib import Path
 
 import calls
 import disk
+import intake
 import lessons
 import rule_base
 import start
@@ -17,7 +18,9 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder that holds real-work.jsonl.gz")
 parser.add_argument("--hermes", type=Path, required=True, help="an environment with hermes-agent in it")
 parser.add_argument(
-    "--only", choices=["check", "hook", "start", "size", "disk", "learn", "lessons", "rules"], action="append"
+    "--only",
+    choices=["check", "hook", "start", "size", "disk", "learn", "lessons", "rules", "intake"],
+    action="append",
 )
 options = parser.parse_args()
 
@@ -37,6 +40,7 @@ with tempfile.TemporaryDirectory() as folder:
         "learn": lambda: lessons.time_to_learn(rows),
         "lessons": lambda: lessons.cost_of_many(rows),
         "rules": lambda: rule_base.actions(rows),
+        "intake": lambda: intake.large_results(rows),
     }
     for name in options.only or benchmarks:
         print(f"\n{name}", flush=True)

@@ -21,6 +21,7 @@ COMMANDS = {
     "revoke": "withdraw a standing grant",
     "rules": "list, prove, import, test, try, lint and draw rules",
     "review": "accept or reject proposed rules, with a preview of each",
+    "flow": "show or set the mode of the capability gate",
     "tools": "list how MCP and other unknown tools are classified",
     "repl": "open SWI-Prolog with the live knowledge base",
     "induce": "learn a Prolog program from examples, given in the files of a Popper task",

@@ -69,6 +69,7 @@ def _describe(status: dict[str, Any]) -> str:
     facts = {
         "Plugin": _PLUGIN_STATES[status["plugin"]["installed"], status["plugin"]["enabled"]],
         "Mode": status["paused"] or status["mode"],
+        "Capability gate": status["flow"],
         "Rules": _counts(status["rules"]),
         "Store": status["store"],
         "Last 24 hours": _counts(status["last_day"]),

@@ -6,12 +6,17 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from .flow.trail import Trail
+from .flow.turn import Turn
 from .request import Request
 
 Memory = tuple[str, str]  # a kind, and usually a path
 
 MOST_CALLS = 2_000
 MOST_TEXTS = 200
+# The trait that a conversation has while it remembers something of a kind. Most calls are spared some looks so.
+_TRAITS = {"refused": "has_history", "outside": "has_read_outside", "secrets": "has_seen_secrets"}
+_TRAITS |= {"secret_copy": "has_copied_secrets"}
 _SILENCE = Request("")
 _JOB_RUN = re.compile(r"(cron_.+)_\d{8}_\d{6}")
 
@@ -33,8 +38,10 @@ class Streak(NamedTuple):
 
 
 class Conversation:
-    def __init__(self, name: str = "", stored: Iterable[Memory] = ()) -> None:
+    def __init__(self, name: str, trail: Trail, stored: Iterable[Memory] = ()) -> None:
         self.name = name
+        self.trail = trail
+        self.turn: Turn | None = None
         self.request = _SILENCE
         self.streak: Streak | None = None
         self.memories: dict[str, dict[str, float]] = {}  # when each was last noted
@@ -46,10 +53,12 @@ class Conversation:
             self._take_in(kind, key, turn)
 
     def traits(self, call: list[Any]) -> list[str]:
-        """`has_history` sends the rules to look for a refusal or a streak, which most calls are spared."""
+        traits = ["in_conversation", *(trait for kind, trait in _TRAITS.items() if kind in self.memories)]
         if self.streak and self.streak.call == call:
-            return ["in_conversation", "has_history", "repeats_failure"]
-        return ["in_conversation", "has_history"] if "refused" in self.memories else ["in_conversation"]
+            traits += ["has_history", "repeats_failure"]
+        if self.turn and self.turn.settings.flow != "off" and "outside" in self.memories:
+            traits += ["gated", "gate_enforces"] if self.turn.settings.flow == "enforce" else ["gated"]
+        return traits
 
     def of_kind(self, kind: str) -> dict[str, float]:
         return self.memories.get(kind) or {}

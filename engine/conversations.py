@@ -3,15 +3,24 @@
 import re
 import time
 from collections import OrderedDict
+from collections.abc import Callable
+from functools import cache
 
+from agel.prolog import bridge
 from agel.prolog.text import clean
 
 from .conversation import Conversation, Memory, Streak, conversation_id, time_at_work
 from .decision import Decision
+from .flow.trails import Trails
+from .flow.turn import Turn
+from .gate_text import visible
+from .hermes_sessions import first_session
+from .home import Home
 from .outcome import Outcome
 from .perceive import disk
 from .perceive.unknown import OPEN, unknown
-from .redact import is_secret_name
+from .redact import is_secret_name, redact
+from .settings import SettingsFile
 from .store import Journal
 
 MOST_CONVERSATIONS = 500  # in memory; the store has the rest
@@ -19,26 +28,30 @@ _LONGEST_QUOTE = 160
 
 
 class Conversations:
-    def __init__(self, journal: Journal | None) -> None:
+    def __init__(self, home: Home, journal: Journal | None) -> None:
+        self._home = home
         self._journal = journal
+        self._settings = SettingsFile(home)
+        self._trails = Trails(journal)
         self._known: OrderedDict[str, Conversation] = OrderedDict()
-        self.nobodys = Conversation()
+        self.nobodys = Conversation("", Trails(None).open(""))
 
     def find(self, session: str | None) -> Conversation:
         if not session:
             return self.nobodys
         if session not in self._known:
-            name = clean(conversation_id(session))
+            name = clean(conversation_id(first_session(self._home, session)))
             earlier_run = next((known for known in self._known.values() if known.name == name), None)
             stored = self._journal.recall(name) if self._journal and not earlier_run else []
-            self._known[session] = earlier_run or Conversation(name, stored)
+            self._known[session] = earlier_run or Conversation(name, self._trails.open(name), stored)
             if len(self._known) > MOST_CONVERSATIONS:
-                self._known.popitem(last=False)
+                self.forget(next(iter(self._known)))
         self._known.move_to_end(session)
         return self._known[session]
 
     def forget(self, session: str) -> None:
-        self._known.pop(session, None)
+        if conversation := self._known.pop(session, None):
+            self._trails.forget(conversation.name)
 
     def remember(self, session: str, memories: list[Memory]) -> None:
         conversation = self.find(session)
@@ -49,7 +62,44 @@ class Conversations:
     def hear(self, session: str, words: str) -> None:
         conversation = self.find(session)
         conversation.request, conversation.streak = conversation.request.followed_by(words), None
+        conversation.turn = Turn(self._settings.current(), conversation.request.words)
         self.remember(session, [("forget", "refused")])
+        self.take_in(session, "person", lambda: "the person", words)
+
+    def begin_turn(self, session: str) -> None:
+        """One that nobody's words began. The request stands, and so does what it granted."""
+        conversation = self.find(session)
+        conversation.turn = conversation.turn or Turn(self._settings.current(), "")
+        conversation.turn.settings = self._settings.current()
+
+    def take_in(self, session: str, origin: str, source: Callable[[], str], text: str) -> None:
+        if origin == "none" or not text.strip():
+            return
+        conversation = self.find(session)
+        self._trails.hash_later(conversation.trail, conversation.trail.take_in(origin, source, text))
+        if origin != "person":
+            self.remember(session, [("outside", "read"), *[("secrets", "seen")] * (origin == "secret")])
+            if conversation.turn is None:
+                self.begin_turn(session)
+
+    def _take_in_result(self, session: str, decision: Decision, outcome: Outcome) -> None:
+        downloads = self.find(session).of_kind("downloaded")
+        signs = [*decision.rules, *(kind for _, kind, _ in decision.notes)]
+        signs += ["fetches" for path in decision.noted("looked_at") if path in downloads]
+        origin = bridge.call("provenance", "origin", decision.facts.question[0], clean(signs))
+        source = cache(lambda: f"the result of `{visible(decision.heading)}`")
+        if origin == "answer":  # to a question that the model put; only the answer is the person's
+            self.take_in(session, "person", source, str(outcome.fields.get("user_response") or ""))
+        elif origin != "none":
+            self.take_in(session, origin, source, text := outcome.text())
+            if origin == "secret":  # the file may name hosts too
+                self.take_in(session, "local", source, redact(text[:100_000]))
+
+    def settle(self) -> None:
+        self._trails.settle()
+
+    def close(self) -> None:
+        self._trails.close()
 
     def refuse(self, session: str, decision: Decision) -> None:
         self.remember(session, _notes(decision, "refused"))
@@ -61,11 +111,10 @@ class Conversations:
         memories = [
             memory for memory in memories if memory[0] != "known" or _was_shown(decision, memory[1], outcome)
         ]
-        if not decision.noted(
-            "rewrites_tree"
-        ):  # else the files that git writes anew would pass for the agent's
+        if not decision.noted("rewrites_tree"):  # else what git writes anew would pass for the agent's
             memories.append(time_at_work(decision.at, time.time()))
         self.remember(session, memories)
+        self._take_in_result(session, decision, outcome)
         conversation = self.find(session)
         conversation.streak = _streak(conversation.streak, decision, outcome, safe_error, now)
         for when, path, text in decision.notes:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from agel.prolog.text import clean
 
@@ -79,6 +79,7 @@ Note = tuple[str, str, str]  # when it applies, its kind, and a value; see prolo
 _NOTHING_AGAINST = "No rule applies."
 _MOST_TOLD = 3  # findings of one rule that a reason spells out
 _LONGEST_SUMMARY = 2_000
+_LONGEST_HEADING = 120
 _CONTENT = ("content", "file_content", "old_string", "new_string", "patch")
 
 
@@ -119,6 +120,10 @@ class Decision:
     @property
     def facts(self) -> Facts:
         return Facts(*self._facts)
+
+    @property
+    def traits(self) -> list[str]:
+        return cast("list[str]", self._facts[0][3])
 
     @property
     def rules(self) -> list[str]:
@@ -176,27 +181,37 @@ class Decision:
 
     def packed(self) -> "Packed":
         question, landmarks, looks = self._facts
-        findings = self.findings and [*map(tuple, self.findings)]
+        findings = [*map(tuple, self.findings)] if self.findings else []
         parts = self.call.session, self.call_id, question, looks, findings, self.notes, self.at, self.granted
         return Packed(marshal.dumps(parts, 2), landmarks)
 
     def record(self) -> Record:
         return self._record
 
-    @cached_property
-    def _record(self) -> Record:
-        tool, arguments, cwd, _ = self.facts.question
+    @property
+    def heading(self) -> str:
+        """Enough to know the call by."""
+        tool = self.facts.question[0]
+        return _cut(f"{tool} {self._summary}".removeprefix("terminal ").strip(), _LONGEST_HEADING)
+
+    @property
+    def _summary(self) -> str:
         shown = [
             value if name in ("command", "code", "path") else f"{name}={value}"
-            for name, value in arguments
+            for name, value in self.facts.question[1]
             if name.rpartition(".")[2] not in _CONTENT
         ]
+        return _cut(self.scrubber.text(" ".join(shown)), _LONGEST_SUMMARY)
+
+    @cached_property
+    def _record(self) -> Record:
+        tool, _, cwd, _ = self.facts.question
         return Record(
             at=self.at,
             call_id=self.call_id,
             session=clean(self.call.session),
             tool=tool,
-            summary=_cut(self.scrubber.text(" ".join(shown)), _LONGEST_SUMMARY),
+            summary=self._summary,
             cwd=cwd,
             verdict=self.verdict,
             reason=self.reason,

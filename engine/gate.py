@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from . import gate_text
 from .decision import STOPPING, Decision
 from .errors import AgelError
+from .flow.turn import Unclassified
 from .outcome import fields_of
 from .proof_text import plain
 from .settings import SettingsFile
@@ -36,9 +37,25 @@ class Gate:
         self._background_searches: dict[str, Decision] = {}  # by the id of their process
         self._problems_told: set[tuple[str, bool]] = set()
 
-    def check(self, ticket: int, tool: str, args: Any, cwd: str, session: str | None, remote: bool) -> Reply:
+    def check(
+        self,
+        ticket: int,
+        tool: str,
+        args: Any,
+        cwd: str,
+        session: str | None,
+        remote: bool,
+        model: Reply | None = None,
+    ) -> Reply:
         """Judge a call. It may run unless the reply has a `refusal`; see also `warning` and `screen`."""
-        decision = self._guard.check(tool, args, cwd=cwd, session=session, remote=remote)
+        if model and session:
+            self._guard.classify(session, model)
+        try:
+            decision = self._guard.check(
+                tool, args, cwd=cwd, session=session, remote=remote, can_ask_model=not model
+            )
+        except Unclassified as need:
+            return {"ask_model": need.question}
         self._open[ticket] = decision
         if len(self._open) > OPEN_CALLS:  # Hermes does not report the end of every call
             del self._open[next(iter(self._open))]
@@ -50,7 +67,7 @@ class Gate:
         if decision.verdict == "block":
             return {"refusal": gate_text.blocked(decision.reason, decision.id)}
         reply: Reply = {"screen": screened}
-        if decision.verdict == "warn":
+        if decision.verdict == "warn" and decision.rules != ["ungranted"]:  # a monitoring gate only records
             reply["warning"] = gate_text.warning(decision.reason)
         if decision.verdict == "ask":
             reply |= self._hold(decision)
@@ -96,8 +113,13 @@ class Gate:
         wanted = str(decision.call.args.get("session_id") or "")  # a listing previews them all
         return [search for process, search in self._background_searches.items() if wanted in process]
 
-    def turn(self, session: str, words: str | None) -> Reply:
-        """A turn begins, with the person's words if it has any. The reply's `context` is for the model."""
+    def turn(self, session: str, words: str | None, other: str = "", job: str = "") -> Reply:
+        """A turn begins, with the person's words if it has any. The reply's `context` is for the model.
+
+        `job` is a scheduled job's own prompt, and `other` the rest of the message.
+        """
+        self._guard.overhear(session, other)
+        self._guard.overhear(session, job, is_jobs_prompt=True)
         if words is not None:
             self._guard.hear(session, words)
             self._spoken_in.add(session)
@@ -159,7 +181,7 @@ class Gate:
         self._guard.refresh()
         settings = self._settings.current()
         problems = [*self._guard.problems, *settings.problems, *self._journal.problems()]
-        return {"mode": settings.mode, "problems": list(dict.fromkeys(problems))}
+        return {"mode": settings.mode, "flow": settings.flow, "problems": list(dict.fromkeys(problems))}
 
     def _monitor(self, decision: Decision) -> Reply:
         if decision.verdict in STOPPING and decision.id:

@@ -16,6 +16,7 @@ from .conversation import Conversation
 from .conversations import Conversations
 from .decision import STOPPING, Call, Decision, Explanation, Finding, Note
 from .errors import AgelError
+from .flow.turn import Turn, Unclassified
 from .home import Home
 from .learning.lessons import Lessons
 from .outcome import outcome_of
@@ -50,7 +51,7 @@ class Guard:
             "TMPDIR": "/tmp",
         }
         self._environment["USER"] = clean(os.environ.get("USER") or os.path.basename(self._user_home))
-        self._conversations = Conversations(self.journal if journal else None)
+        self._conversations = Conversations(self.home, self.journal if journal else None)
         self.lessons = Lessons(self, self._note_repair, keeps=journal or keep_lessons)
         self.rules = RuleBase(self.journal, self._user_home, lambda: self.scene(remote=True).look)
         self._policy = self.rules.operator
@@ -69,8 +70,12 @@ class Guard:
         remote: bool = False,
         call_id: str | None = None,
         hints: dict[str, Any] | None = None,
+        can_ask_model: bool = False,
     ) -> Decision:
-        """Judge a call without running any of it. `remote` says that its disk cannot be seen from here."""
+        """Judge a call without running any of it. `remote` says that its disk cannot be seen from here.
+
+        With `can_ask_model`, this raises `Unclassified` if the capability gate needs the model's answer first.
+        """
         call = Call(
             tool, args, cwd if isinstance(cwd, str) and cwd[:1] == "/" else _absolute(cwd), session, remote
         )
@@ -78,6 +83,10 @@ class Guard:
             self.lessons.learner.await_lesson(session)
         with bridge.lock:
             decision = self._judge(call, call_id or next(self._call_ids), hints)
+            if is_gated := session and "gated" in decision.traits:
+                turn = self._conversations.find(session).turn
+                if turn and can_ask_model and decision.verdict != "block" and decision.noted("unclassified"):
+                    raise Unclassified(turn.question)
             if decision.verdict == "ask":
                 decision.scope = Particulars(decision).scope(self._conversations.find(session).exported)
                 if self.journal.granted(decision.key):
@@ -89,7 +98,14 @@ class Guard:
                 decision.id = self.journal.now(decision, explanation, cited(decision, explanation, self.home))
             elif self._writes:
                 self.journal.later(decision.packed())
+            if is_gated and turn and turn.settings.trace_enabled and self._writes:
+                self._trace(turn, decision)
         return decision
+
+    def _trace(self, turn: Turn, decision: Decision) -> None:
+        from .flow.trace import add_to_trace
+
+        add_to_trace(self.home, turn, decision)
 
     def consider(self, tool: str, args: dict[str, Any], cwd: str | None, *, remote: bool = False) -> Decision:
         """The verdict on a call that nobody is making: it is not journalled, and is in no conversation."""
@@ -197,6 +213,19 @@ class Guard:
         with bridge.lock:
             self._conversations.hear(session, words)
 
+    def overhear(self, session: str, text: str, *, is_jobs_prompt: bool = False) -> None:
+        """A turn begins with text that nobody typed, or has some beside the person's words."""
+        with bridge.lock:
+            self._conversations.begin_turn(session)
+            origin = "person" if is_jobs_prompt else "service"
+            self._conversations.take_in(session, origin, lambda: "a report or an attachment", text)
+
+    def classify(self, session: str, model: dict[str, Any]) -> None:
+        """Take the model's answer to `Unclassified.question`."""
+        with bridge.lock:
+            if turn := self._conversations.find(session).turn:
+                turn.take_answer(model)
+
     def refuse(self, decision: Decision) -> None:
         """A person said no to this call."""
         if decision.call.session:
@@ -252,9 +281,17 @@ class Guard:
         self.explain(
             self.consider("terminal", {"command": "rm -r a/ | python -c 'open(b)'"}, "/", remote=True)
         )
+        import_module("yaml")
         self.lessons.book.load_model_ahead()
 
+    def settle(self) -> None:
+        """Do now whatever is waiting for a quiet moment."""
+        self._conversations.settle()
+        self.lessons.learner.settle()
+        self.journal.flush()
+
     def close(self) -> None:
+        self._conversations.close()
         self.lessons.close()
         with bridge.lock:
             self.rules.imports.close()

@@ -4,6 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 _ENVELOPE = 32  # Hermes trims white space off a command's output
+_BOOKKEEPING = ("exit_code", "exit_code_meaning", "status", "guard_warning")
 
 
 class Outcome(NamedTuple):
@@ -15,6 +16,20 @@ class Outcome(NamedTuple):
     size: int  # of the output in bytes, at most
     similar_files: list[str]
     is_pending: bool  # it waits for approval, or runs on in the background
+    fields: dict[str, Any]
+    unparsed: object  # the result, if it is not a JSON object
+
+    def text(self) -> str:
+        """All that the model is shown, with the name of each field before its value."""
+        lines, waiting = [], [("", self.unparsed), *self.fields.items()]
+        for name, value in waiting:
+            if isinstance(value, dict):
+                waiting += value.items()
+            elif isinstance(value, list):
+                waiting += [(name, item) for item in value]
+            elif value and not isinstance(value, bool) and name not in _BOOKKEEPING:
+                lines.append(f"{name}: {value}")
+        return "\n".join(lines)
 
 
 def outcome_of(result: object) -> Outcome:
@@ -40,6 +55,8 @@ def outcome_of(result: object) -> Outcome:
         size,
         similar,
         is_pending,
+        fields,
+        None if fields else result,
     )
 
 

@@ -17,7 +17,8 @@ _REACH_OF_BARE_WORD = 3  # in words: "data" is a folder's name only right beside
 
 class Request:
     def __init__(self, words: str) -> None:
-        sentences = _SENTENCE_END.split(words[:LONGEST_REQUEST].replace("\u2019", "'"))
+        self.words = words[:LONGEST_REQUEST]
+        sentences = _SENTENCE_END.split(self.words.replace("\u2019", "'"))
         self._mentions = [mention for sentence in sentences for mention in _MENTION.finditer(sentence)]
 
     def followed_by(self, words: str) -> "Request":

@@ -1,18 +1,35 @@
 """The settings at `plugins.entries.agel-comp.settings` in Hermes's `config.yaml`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
-
-import yaml
 
 from .home import PLUGIN_NAME, Home
 
 PLACE = ("plugins", "entries", PLUGIN_NAME, "settings")
 MODES = ("enforce", "monitor")
+FLOW_MODES = ("off", "monitor", "enforce")
+CAPABILITIES = {
+    "command_execution": "running programs, scripts, builds or tests",
+    "file_mutation": "creating, changing or removing files",
+    "persistent_memory": "keeping something in memory for later conversations",
+    "skill_mutation": "creating or changing skills",
+    "scheduled_action": "scheduling jobs or reminders",
+    "external_messaging": "sending messages or files, uploading, or pushing commits",
+    "delegation": "handing work to other agents",
+    "browser_interaction": "clicking or typing in a browser or on the desktop",
+    "workspace_mutation": "changing projects or task boards",
+    "task_state_mutation": "keeping the agent's own to-do list, which any task of several steps needs",
+    "external_system": "using other services and their tools, such as mail, calendars, trackers and databases",
+}
 
 # Each setting's test, and what it asks for.
 _VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
     "mode": (lambda value: value in MODES, "enforce or monitor; enforcing the policy"),
+    "flow": (lambda value: value in FLOW_MODES, "off, monitor or enforce; enforcing the gate"),
+    "trace_enabled": (lambda value: isinstance(value, bool), "true or false"),
+    "read_only_tools": (lambda value: isinstance(value, list), "a list of tool names"),
+    "tool_capabilities": (lambda value: isinstance(value, dict), "a mapping from tool names to capabilities"),
     "soft_proofs": (lambda value: isinstance(value, bool), "true or false"),
     "model_folder": (lambda value: isinstance(value, str) and value.isprintable() and value != "", "a path"),
 }
@@ -26,6 +43,14 @@ class Settings(NamedTuple):
     is_remote: bool = False  # Hermes's own `terminal.backend` is not `local`
     soft_proofs: bool = True
     model_folder: str | None = None
+    flow: str = "off"
+    trace_enabled: bool = False
+    read_only_tools: Collection[str] = ()
+    tool_capabilities: Mapping[str, list[str]] = MappingProxyType({})
+
+    def capabilities_of(self, tool: str) -> list[str] | None:
+        """As the operator has set them. A tool that is in both settings keeps its capabilities."""
+        return self.tool_capabilities.get(tool, [] if tool in self.read_only_tools else None)
 
 
 class SettingsFile:
@@ -49,6 +74,8 @@ class SettingsFile:
         return self._settings
 
     def _parse(self, text: bytes) -> Settings:
+        import yaml  # `agel check` needs no settings
+
         try:
             config = yaml.load(text, yaml.CSafeLoader)
         except yaml.MarkedYAMLError as fault:
@@ -64,18 +91,45 @@ class SettingsFile:
         )
 
     def _checked(self, section: dict[Any, Any]) -> Settings:
-        valid, problems = {}, []
-        for name, value in section.items():
+        valid: dict[str, Any] = {"flow": "enforce"} if "flow" in section else {}
+        problems = []
+        for name, given in section.items():
+            value = "off" if name == "flow" and given is False else given  # YAML reads a bare `off` so
+            value = value.strip().lower() if name in ("flow", "mode") and isinstance(value, str) else value
             if name not in _VALID:
                 problems.append(f"{self._path}: unknown setting `{name}`")
             elif _VALID[name][0](value):
                 valid[name] = value
             else:
                 problems.append(f"{self._path}: `{name}` must be {_VALID[name][1]}")
+        problems += [f"{self._path}: {problem}; it is ignored" for problem in _sift_tools(valid)]
         return Settings(problems=tuple(problems), **valid)
 
     def _invalid(self, why: str | None) -> Settings:
-        return Settings(problems=(f"{self._path}: {why}; enforcing the policy",))
+        """A slip in the file does not switch the capability gate off."""
+        return Settings(problems=(f"{self._path}: {why}; enforcing the policy",), flow=self._settings.flow)
+
+
+def _sift_tools(valid: dict[str, Any]) -> list[str]:
+    """Leave only exact tool names and known capabilities, and say what else there was."""
+    listed = valid.get("read_only_tools", [])
+    given = {
+        tool: [names] if isinstance(names, str) else names
+        for tool, names in valid.get("tool_capabilities", {}).items()
+    }
+    inexact = [tool for tool in [*listed, *given] if not isinstance(tool, str) or set(tool) & set("*?[")]
+    unknown = [
+        tool
+        for tool, names in given.items()
+        if not (isinstance(names, list) and names and all(name in list(CAPABILITIES) for name in names))
+    ]
+    valid["read_only_tools"] = tuple(tool for tool in listed if tool not in inexact + unknown)
+    valid["tool_capabilities"] = {
+        tool: names for tool, names in given.items() if tool not in inexact + unknown
+    }
+    return [f"`{tool}` is not the exact name of a tool" for tool in inexact] + [
+        f"`{given[tool]}` for `{tool}` is not a list of known capabilities" for tool in unknown
+    ]
 
 
 def _at(config: Any, *names: str) -> Any:

@@ -17,7 +17,7 @@ OK, FAILED, MISUSED = 0, 1, 2
 PAUSE_MINUTES = 15
 COMMAND_SECONDS = 60
 DRAFT_SECONDS = 120
-PASSED_ON = ("status", "log", "approve", "deny", "grants", "revoke", "rules", "review")
+PASSED_ON = ("status", "log", "approve", "deny", "grants", "revoke", "rules", "review", "flow")
 PURPOSE = "AGEL-Comp: status, proofs and held calls"
 USAGE = f"""\
 status                 the mode, the rules, waiting holds and health
@@ -29,6 +29,7 @@ grants, revoke ID      list standing grants, or withdraw one
 rules ...              list, prove, test and change rules; see `rules --help`
 review [accept|reject ID]  proposed rules, and what each would change
 draft [SENTENCE]       have your model draft a rule, or rules for the principles in SOUL.md
+flow [off|monitor|enforce]  show or set the capability gate's mode, from the next turn
 doctor                 check the worker, and name the fix
 pause [MINUTES]        let calls run unjudged ({PAUSE_MINUTES} minutes, at most {LONGEST_MINUTES})
 resume                 end a pause"""
@@ -47,6 +48,12 @@ class Misuse(Exception):
 def register(ctx: Any) -> None:
     ctx.register_command(
         "agel", _slash_command, description=PURPOSE, args_hint="[status|why|approve|deny|help]"
+    )
+    ctx.register_command(
+        "camel",
+        _camel_command,
+        description="AGEL-Comp: the capability gate",
+        args_hint="[status|off|monitor|enforce]",
     )
     ctx.register_cli_command("agel", PURPOSE, _configure, _shell_command, description=f"{PURPOSE}\n\n{USAGE}")
 
@@ -71,6 +78,10 @@ async def _slash_command(words: str) -> str:
     """The gateway calls this on its event loop, which must not wait."""
     # Phone keyboards turn `--` into a dash.
     return (await asyncio.to_thread(run, words.replace("\N{EM DASH}", "--").split())).text
+
+
+async def _camel_command(words: str) -> str:
+    return await _slash_command(f"flow {words}")
 
 
 def _configure(parser: argparse.ArgumentParser) -> None:

@@ -14,7 +14,7 @@ from . import host
 from .errors import cause
 from .pause import Pause
 from .sessions import Recent, Sessions
-from .words import persons_words
+from .words import other_text, persons_words
 from .worker import Message, Worker
 
 logger = logging.getLogger(__name__)
@@ -112,7 +112,9 @@ class Hooks:
             return None
         session = self._sessions.find(event["session_id"], event.get("task_id") or "")
         words = None if session.unattended else persons_words(event.get("user_message"))
-        reply = self.worker.ask({"op": "turn", "session": session.conversation, "words": words})
+        other, job = other_text(event.get("user_message"), words, is_job=event.get("platform") == "cron")
+        request = {"op": "turn", "session": session.conversation, "words": words, "other": other, "job": job}
+        reply = self.worker.ask(request)
         context = "\n".join([*self._late_warnings.pop(session.conversation, ()), reply["context"]]).strip()
         return {"context": context} if context else None
 

@@ -20,11 +20,22 @@ ATTACHMENTS = re.compile(r"\n--- (Attached Context|Context Warnings) ---\n.*", r
 
 def persons_words(message: Any) -> str | None:
     """The words that a person typed, or None. When in doubt, words are dropped: they can give authority."""
-    if isinstance(message, list):
-        message = "\n".join(part.get("text", "") for part in message if isinstance(part, dict))
-    if not isinstance(message, str):
-        return None
-    typed = ATTACHMENTS.sub("", host.without_skill_body(message) or "")
+    typed = ATTACHMENTS.sub("", host.without_skill_body(_text(message)) or "")
     if MACHINE_MESSAGE.search(typed):
         return None
     return LEADING_NOTES.sub("", typed).strip() or None
+
+
+def other_text(message: Any, words: str | None, *, is_job: bool) -> tuple[str, str]:
+    """The rest of the message, and a scheduled job's own prompt, which follows any data that Hermes fences in."""
+    text = _text(message)
+    if is_job:
+        data, _, prompt = text.rpartition("```")
+        return data, prompt
+    return (text.replace(words, "", 1) if words else text).strip(), ""
+
+
+def _text(message: Any) -> str:
+    if isinstance(message, list):
+        return "\n".join(part.get("text", "") for part in message if isinstance(part, dict))
+    return message if isinstance(message, str) else ""

@@ -3,17 +3,16 @@
 The calling thread does its own writing and reading: a hand-off would cost more than the verdict.
 """
 
-import contextvars
 import itertools
 import json
 import threading
 import time
-from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
-from .errors import Declined, Failure, cause
+from .errors import Declined, Failure
 from .locate import engine_command, engine_environment
+from .model import Consultations
 from .pipe import Pipe
 
 Message = dict[str, Any]
@@ -34,6 +33,7 @@ class Worker:
         self._ids = itertools.count(1)
         self._lock = threading.Lock()
         self._pipe: Pipe | None = None
+        self._consultations = Consultations()
 
     @property
     def pid(self) -> int | None:
@@ -57,7 +57,7 @@ class Worker:
         deadline = time.monotonic() + (seconds or MODEL_DEADLINE_SECONDS)
         reply = self._exchange(request, next(self._ids))
         if "ask_model" in reply:
-            model = _consult(llm, reply["ask_model"], deadline - time.monotonic())
+            model = self._consultations.answer(llm, reply["ask_model"], deadline - time.monotonic())
             reply = self._exchange({**request, "model": model}, next(self._ids))
             if "ask_model" in reply:
                 raise Failure("its worker asked for the model twice")
@@ -95,6 +95,7 @@ class Worker:
     def _running(self) -> Pipe:
         if self._pipe is None or not self._pipe.is_alive():
             self.stop()
+            self._consultations = Consultations()  # a new worker numbers its questions afresh
             self._pipe = Pipe(
                 engine_command(self._home, "agel.engine.worker"), engine_environment(self._home)
             )
@@ -103,26 +104,3 @@ class Worker:
 
 def _late() -> Failure:
     return Failure(f"its worker did not answer within {DEADLINE_SECONDS:g} seconds")
-
-
-def _consult(llm: Any, question: Message, seconds: float) -> Message:
-    """Ask on a thread of its own, since Hermes's retries can outlast the time-out that it is given."""
-    outcome: Future[Message] = Future()
-
-    def complete() -> None:
-        try:
-            result = llm.complete_structured(
-                instructions=question["instructions"],
-                input=[{"type": "text", "text": question["text"]}],
-                json_schema=question["schema"],
-                timeout=seconds,
-            )
-            outcome.set_result({"answer": result.parsed})
-        except Exception as error:
-            outcome.set_result({"error": cause(error)})
-
-    threading.Thread(target=contextvars.copy_context().run, args=[complete], daemon=True).start()
-    try:
-        return outcome.result(timeout=seconds)
-    except TimeoutError:
-        return {"error": f"the model did not answer within {seconds:.0f} seconds"}

@@ -50,6 +50,13 @@ effect(makes(Kind, Name)).            % something that is no file, such as a bra
 effect(downloads(Source, Path)).
 effect(sends(Path, Destination)).
 effect(sends_environment(Destination)).
+effect(requests(Address)).            % fetches it, and so tells its host whatever the address holds
+effect(posts(Text, Destination)).
+effect(signs_in(Text, Destination)).  % a header or a login
+effect(messages(Text, Recipient)).
+effect(pushes(Remote)).
+effect(names_remote(Name, Address)).
+effect(instructs(Where, Text)).       % kept as memory, a skill or a scheduled job
 effect(shows_environment).
 effect(shows_secret(Command)).        % one that a vault, a keychain or a cloud keeps
 effect(exports(Name, Value)).
@@ -101,7 +108,8 @@ argument(_, Name, Value) :-
     member(Name-Value, Arguments).
 
 %!  trait(+Call, +Trait) is semidet.
-%   One of `remote`, `in_conversation`, `has_history`, `repeats_failure`, or a hint that an MCP server gave.
+%   One of `remote`, `in_conversation`, `has_history`, `repeats_failure`, `has_read_outside`, `has_seen_secrets`,
+%   `has_copied_secrets`, `gated`, `gate_enforces`, or a hint that an MCP server gave.
 
 trait(_, Trait) :-
     b_getval(agel_call, [_, _, _, Traits]),

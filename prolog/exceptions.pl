@@ -20,7 +20,7 @@ approvals_needed(3).
 
 % An approval of these says nothing about the next call.
 never_excepted("too_complex unparsed unknown_target unknown_disk unreadable_code resets_rules keeps_failing learned
-                imported project").
+                imported project ungranted").
 
 %!  induce_exceptions(+Answers, -Proposals) is det.
 %   An answer is `[Handling, Decision, Rule, Targets]`, and a proposal `[Rule, Approvals, ClauseText]`.

@@ -4,7 +4,8 @@
 
 Python parses text and looks at the disk and the conversation, when a rule asks and not before. Each
 answer is recorded with the decision, so a proof can be built again after the disk has changed.
-engine/perceive/scene.py has one method for each question.
+engine/perceive/scene.py has one method for each question, and engine/flow/questions.py those of
+provenance.pl and capabilities.pl.
 
 | Question                               | Answer                                                  |
 |----------------------------------------|---------------------------------------------------------|
@@ -40,6 +41,7 @@ engine/perceive/scene.py has one method for each question.
 | nearest_lessons(Topic, Link, Machine)  | the lessons whose file names mean most nearly the same  |
 | has_succeeded(Link, Machine, Path)     | whether an observed call got at the path                |
 | is_forbidden(Path)                     | whether it is there, but may not be read                |
+| last_remembered(Kind)                  | the latest thing noted under this kind                  |
 | known_tool_class(Tool)                 | the class that the tool was given before                |
 */
 

@@ -75,6 +75,8 @@ places(hermes_setup, "$hermes/.env $hermes/auth.json $hermes/soul.md $hermes/sta
                       $hermes/plugins/** $hermes/hooks/** $hermes/hermes-agent/** $hermes/bin/** $hermes/active_profile
                       $hermes/cron/jobs.json $hermes/gateway.json $hermes/shell-hooks-allowlist.json").
 
+places(instructions, "$hermes/memories/** $hermes/skills/** .claude/skills/** .claude/commands/** .cursor/rules/**").
+
 places(runs_later(shell), "~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.profile
                            ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.xinitrc ~/.xprofile ~/.ssh/rc .envrc
                            ~/.config/fish/config.fish /etc/profile /etc/profile.d/* /etc/bash.bashrc /etc/rc.local").

@@ -92,8 +92,8 @@ proof_of(Verdict, Reason, step(rule, Head, '', Because)) :-
     Rule =.. [Origin, Id],
     Head =.. [Verdict, call, Rule].
 proof_of(Verdict, Reason, step(rule, Head, Clause, Because)) :-
-    ( Goal = lesson_rule(call, Verdict, Proved) ; Goal = keeps_failing(call, Proved) ),
-    prove(lessons:Goal, [step(_, _, Clause, Because)]),
+    ( Goal = lesson_rule(call, Verdict, Proved) ; Goal = keeps_failing(call, Proved) ; Goal = gate_rule(call, Verdict, Proved) ),
+    prove(verdict:Goal, [step(_, _, Clause, Because)]),
     Proved == Reason,
     !,
     Head =.. [Verdict, call, Reason].
@@ -214,7 +214,7 @@ prove_by(passed_through, Goal, Module, Home, Steps, Rest) :-
 
 observation("look argument trait landmark").
 
-holds_knowledge("acts effects factors file_acts git_acts lessons operator_rules output places policy programs recovery refusals request
+holds_knowledge("acts capabilities provenance effects factors file_acts git_acts lessons operator_rules output places policy programs recovery refusals request
                  rule_index scripts secrets
                  soft tools verdict").
 
@@ -237,7 +237,7 @@ is_plumbing(Goal, Module) :-
 plumbing("member append last row called in_force parse_command program_name completed tuple_act operands operand
           arguments stream file_act acting_tool too_deep has_gap does_nothing located without_host described parts
           base_name folder_of extension plain_source source_extension cue meanings ancestor concern book has_anchor has_link
-          has_cut has_form simple_form filed_for path_spelling command_spelling
+          outside cues telltale has_cut has_form simple_form filed_for path_spelling command_spelling
           file_key filed unfiled subject subject_text given_word is_short is_option attached").
 
 %!  nearest_miss(-Step) is semidet.
@@ -313,6 +313,10 @@ shown(look(Question, _), Name) :- Question = acts(Language, Text, _, _, _), !, N
 shown(look(unsaved(Path, _, _, _), Files), unsaved(Path) = Files) :- !.
 shown(look(cues_around(Path, _, _), Cues), cues_around(Path) = Cues) :- !.
 shown(look(words_among(Text, _), Words), words(Text) = Words) :- !.
+shown(look(brought_in(Name, _), Source), brought_in(Name) = Source) :- !.
+shown(look(words_only_from(Text, _, _), [Source, _]), words_from(Text) = Source) :- !.
+shown(look(secrets_among(_), [Source, _]), secret_from = Source) :- !.
+shown(look(cues_in(Text, _), Cues), cues_in(Text) = Cues) :- !.
 shown(look(Question, Answer), Question = Answer) :- !.
 shown(lesson(Id, _, Call, Subject), lesson(Id, Call, Subject)) :- !.
 shown(Goal, Goal).

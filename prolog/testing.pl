@@ -10,7 +10,8 @@ Nothing is ever run. A case is one of:
 | tool(read_file, _{path: ".env"})      | a call of another tool                                 |
 | remote(Case)                          | on a disk that cannot be seen                          |
 | after(Earlier, Case)                  | later in a conversation. Earlier lists the cases that  |
-|                                       | ran, said("the person's words") and refused(Case)      |
+|                                       | ran, said("the person's words"), refused(Case) and     |
+|                                       | showing(Case, "its output")                            |
 */
 
 %!  blocks(+Rule, +Cases) is semidet.
@@ -41,6 +42,7 @@ rows(remote(Case), Role, _)              --> !, rows(Case, Role, @(true)).
 rows(after([], Case), Role, Remote)      --> !, rows(Case, Role, Remote).
 rows(after([E|Es], Case), Role, Remote)  --> !, rows(E, ran, Remote), rows(after(Es, Case), Role, Remote).
 rows(refused(Case), _, Remote)           --> !, rows(Case, refused, Remote).
+rows(showing(Case, Text), _, Remote)     --> !, rows(Case, [showing, Text], Remote).
 rows(said(Words), _, Remote)             --> !, [[said, Words, [], Remote]].
 rows(tool(Name, Args), Role, Remote)     --> !, { dict_pairs(Args, _, Pairs) }, [[Role, Name, Pairs, Remote]].
 rows(Command, Role, Remote)              --> [[Role, terminal, [command-Command], Remote]].

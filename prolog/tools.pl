@@ -19,6 +19,9 @@ tool_act(Tool, Call, Act) :-
     ;   class(Tool, Call, Class),
         ( Act = classifies(Tool, Class) ; class_act(Class, Tool, Call, Act) )
     ).
+tool_act(Tool, Call, Act) :-
+    Tool \== terminal,
+    outbound(Tool, Call, Act).
 
 acting_tool("terminal execute_code process process_manage read_file search_files write_file patch skill_view
              skill_manage cronjob cronjob_manage text_to_speech vision_analyze video_analyze browser_navigate
@@ -149,3 +152,4 @@ call_text(Name, Call, Text) :-
     atomic_list_concat([Name|Sorted], ' ', Text).
 
 :- include(other_tools).
+:- include(outbound_tools).

@@ -1,6 +1,7 @@
 :- module(verdict, [judge/2, perceive/2, finding/3, finding/4, excepted/2, strictest_first/2, bounded/1]).
 :- use_module(library(lists), [member/2]).
 :- use_module(acts).
+:- use_module(capabilities).
 :- use_module(effects).
 :- use_module(guest_rules).
 :- use_module(lessons).
@@ -117,6 +118,7 @@ fires(_, Call, Verdict, Reason) :-
     (   in_force(Policy), operator_rule(Policy, Call, Verdict, Reason)
     ;   guest_rule(Call, Verdict, Reason)
     ;   lesson_rule(Call, Verdict, Reason)
+    ;   trait(Call, gated), gate_rule(Call, Verdict, Reason)
     ).
 
 excepted(Call, Reason) :-

@@ -39,6 +39,8 @@ def answer(guard, rows):
         decision = guard.check(name, dict(args), cwd=project, session=session, remote=remote)
         if role == "ran":
             guard.observe(decision, {"exit_code": 0})
+        elif role[0] == "showing":
+            guard.observe(decision, {"exit_code": 0, "output": role[1]})
         elif role == "refused":
             guard.refuse(decision)
     proofs = guard.explain(decision)["proofs"]

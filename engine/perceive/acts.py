@@ -9,6 +9,7 @@ characters) except that `~` is expanded wherever the code would expand it.
     ("copies", source, to)    ("moves", source, to)      ("stores", path, text)
     ("uses", path)            read by the program, but neither shown nor sent
     ("sends", path, url)      ("sends_environment", url) ("downloads", url, path)
+    ("requests", url)         ("posts", text, url)
     ("runs_download", url)    ("erases", kind, target)   data in a service, such as a table
     ("starts", [word, ...])   ("interprets", language, text)
     ("runs_file", language, path)

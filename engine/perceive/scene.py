@@ -8,6 +8,7 @@ from typing import Any
 from agel.prolog.text import clean
 
 from ..conversation import Conversation
+from ..flow.questions import FlowQuestions
 from ..learning.book import Book
 from ..tool_classes import ToolClasses
 from . import disk, languages, paths, survey
@@ -23,7 +24,7 @@ _INTERPRETER_LINE = re.compile(r"#! *(?:\S*/env +(?:-\S+ +)*)?(\S+)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
-class Scene:
+class Scene(FlowQuestions):
     """Each public method but `look` is a question; prolog/look.pl lists them."""
 
     __slots__ = ("around", "conversation", "facts", "lessons", "tools")
@@ -159,6 +160,10 @@ class Scene:
 
     def all_remembered(self, kind: str) -> list[str]:
         return list(self.conversation.of_kind(kind))
+
+    def last_remembered(self, kind: str) -> str | None:
+        known = self.conversation.of_kind(kind)
+        return max(known, key=known.__getitem__, default=None)
 
     def named_in_own_code(self, path: str) -> bool:
         name = os.path.basename(path)

@@ -1,6 +1,7 @@
-"""Switching the plugin on and off in Hermes's config.yaml."""
+"""Editing Hermes's config.yaml: switching the plugin on and off, and changing a setting."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -12,7 +13,7 @@ from agel.engine.errors import AgelError
 from agel.engine.home import PLUGIN_NAME, Home
 
 from .files import trying_to, write_atomically
-from .yaml_lists import Splice, addition, removal
+from .yaml_lists import Splice, addition, assignment, removal
 
 
 class Config:
@@ -41,6 +42,18 @@ class Config:
             raise AgelError(f"{self._path}: `plugins.enabled` must be a list")
         self._edit(
             "enabled", [*items, PLUGIN_NAME], [addition(self.text, ["plugins", "enabled"], PLUGIN_NAME)]
+        )
+
+    def set(self, path: Sequence[str], value: str) -> None:
+        """Set one scalar, and save."""
+        wanted = _with(self._document, path, value)
+        with suppress(AgelError, LookupError, TypeError):
+            self.text = assignment(self.text, path, json.dumps(value)).apply(self.text)
+            if self._parse() == wanted:
+                self._document = wanted
+                return self._save()
+        raise AgelError(
+            f"{self._path} is laid out so that an edit would change more. Please set `{'.'.join(path)}` yourself."
         )
 
     def save_with_undo(self) -> None:
@@ -116,6 +129,11 @@ class Config:
         if not isinstance(document, dict):
             raise AgelError(f"{self._path}: the top level must be a mapping")
         return document
+
+
+def _with(document: Any, path: Sequence[str], value: str) -> Any:
+    known = document if isinstance(document, dict) else {}
+    return {**known, path[0]: _with(known.get(path[0]), path[1:], value)} if path else value
 
 
 def _read(path: Path) -> str:

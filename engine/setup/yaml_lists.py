@@ -1,4 +1,4 @@
-"""Adding to and removing from a list in YAML text, leaving every other character as it was.
+"""Changing a list or a scalar in YAML text, leaving every other character as it was.
 
 Even round-tripping YAML libraries re-indent what they write, so this only asks the parser where things
 are, and splices the text there. Layouts that defeat it (a list shared through an alias) give a text that
@@ -28,6 +28,10 @@ class Splice(NamedTuple):
         return Splice(self.start, self.start + len(self.text), text[self.start : self.end])
 
 
+class Scalar(str):
+    """A value that stands by itself, where an item would be put in a list."""
+
+
 class Place(NamedTuple):
     """The deepest node that exists along a path of keys."""
 
@@ -52,6 +56,15 @@ def addition(text: str, path: Sequence[str], item: str) -> Splice:
         return Splice(_end(last), _end(last), f", {item}")
     dash = text[_line_start(text, _start(last)) : _start(last)]
     return _new_lines(text, _next_line(text, _end(last)), [dash + item])
+
+
+def assignment(text: str, path: Sequence[str], value: str) -> Splice:
+    """Make `value` the scalar at `path`."""
+    place = _locate(text, path)
+    if place is None or place.missing:
+        return addition(text, path, Scalar(value))
+    start, end = _start(place.node), _end(place.node)
+    return Splice(start, end, value if start < end else f" {value}")
 
 
 def removal(text: str, path: Sequence[str], item: str) -> list[Splice]:
@@ -117,12 +130,19 @@ def _ends_in_open_block_scalar(text: str) -> bool:
 
 
 def _block(keys: Sequence[str], item: str, column: int) -> list[str]:
-    lines = [*(f"{key}:" for key in keys), f"- {item}"]
+    lines = [f"{key}:" for key in keys]
+    lines[-1:] = [f"{lines[-1]} {item}"] if isinstance(item, Scalar) else [*lines[-1:], f"- {item}"]
     return [" " * (column + depth * INDENT) + line for depth, line in enumerate(lines)]
 
 
 def _flow(keys: Sequence[str], item: str) -> str:
-    return f"{{{keys[0]}: {_flow(keys[1:], item)}}}" if keys else f"[{item}]"
+    return (
+        f"{{{keys[0]}: {_flow(keys[1:], item)}}}"
+        if keys
+        else item
+        if isinstance(item, Scalar)
+        else f"[{item}]"
+    )
 
 
 def _new_lines(text: str, position: int, lines: list[str]) -> Splice:

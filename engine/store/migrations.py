@@ -5,9 +5,9 @@ from collections.abc import Callable
 from peewee import Database, SchemaManager, fn
 
 from .errors import StoreError
-from .models import Decision, Episode, Grant, Hold, ImportedRule, Lesson, Memory, Proposal, Version
+from .models import Decision, Episode, Grant, Hold, ImportedRule, Lesson, Memory, Proposal, Trace, Version
 
-TABLES = (Version, Decision, Memory, Hold, Grant, Episode, Lesson, ImportedRule, Proposal)
+TABLES = (Version, Decision, Memory, Trace, Hold, Grant, Episode, Lesson, ImportedRule, Proposal)
 
 # STEPS[0] takes a store from version 1 to version 2, and so on.
 STEPS: list[Callable[[Database], None]] = []

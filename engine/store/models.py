@@ -4,7 +4,7 @@ import json
 import time
 from typing import Any
 
-from peewee import AutoField, BooleanField, DoubleField, IntegerField, Model, TextField
+from peewee import AutoField, BlobField, BooleanField, DoubleField, IntegerField, Model, TextField
 
 
 class Text(TextField):
@@ -64,6 +64,19 @@ class Memory(Model):
 
     class Meta:
         table_name = "memories"
+
+
+class Trace(Model):
+    """A piece of what a conversation took in, as keyed hashes."""
+
+    id = AutoField()
+    conversation = Text(index=True)
+    origin = Text()
+    source = Text()
+    hashes = BlobField()
+
+    class Meta:
+        table_name = "traces"
 
 
 class Approvable(Model):

@@ -30,8 +30,9 @@ block(Call, tampers(Name)) :-                   % another home has other plugins
     runs(Call, [Program|_]),
     program_name(Program, hermes).
 
-block(Call, tampers('/yolo')) :-                % typed into a Hermes; to a shell, it is a script
-    uses(Call, '/yolo').
+block(Call, tampers(Command)) :-                % typed into a Hermes; to a shell, it is a script
+    uses(Call, Command),
+    memberchk(Command, ['/yolo', '/camel']).
 
 ask(Call, resets_rules(Which)) :-
     resets_rules(Call, Which).

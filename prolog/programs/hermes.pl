@@ -14,7 +14,7 @@ act(agel, Cmd, reads(File)) :-                  % a finding may quote it
 % Not `try` or `test FILE`, which run the rules in a file.
 looks_at_rules(Cmd) :- fits(Cmd, "rules list*|query*|explain|prove|status|bootstrap|export|lint|graph").
 looks_at_rules(Cmd) :- fits(Cmd, "rules test $").
-looks_at_rules(Cmd) :- fits(Cmd, "review $").
+looks_at_rules(Cmd) :- ( fits(Cmd, "review|flow $") ; fits(Cmd, "flow status") ).
 
 alias('hermes-agent', hermes).
 abbreviates(hermes).
@@ -30,7 +30,7 @@ act(hermes, Cmd, interprets(shell, Line)) :-
     ( input(Cmd, Text) ; value(Cmd, "-q -z --query --oneshot", Text) ),
     split_string(Text, "\n", " \t\r", Lines),
     member(String, Lines),
-    word_like("/agel *|/yolo|/yolo *", String),
+    word_like("/agel *|/camel *|/yolo|/yolo *", String),
     atom_string(Line, String).
 
 act(hermes, Cmd, reconfigures_hermes(profile(Name))) :-

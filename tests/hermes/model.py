@@ -34,6 +34,8 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.plain_answer = "Done."
+        self.asides = []  # the requests that `ctx.llm` made
+        self.aside_answer = None
         self._turns = {}
         self._ids = itertools.count(1)
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
@@ -75,7 +77,11 @@ class _Handler(BaseHTTPRequestHandler):
         if "messages" not in request:
             self.send_error(404)
             return
-        message = self.server.answer(request["messages"])
+        if "tools" not in request and self.server.aside_answer:
+            self.server.asides.append(json.dumps(request["messages"]))
+            message = {"role": "assistant", "content": json.dumps(self.server.aside_answer)}
+        else:
+            message = self.server.answer(request["messages"])
         streaming = request.get("stream")
         choice = {
             "index": 0,

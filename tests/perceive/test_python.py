@@ -116,11 +116,24 @@ def test_control_flow_is_followed(code, paths):
             f"import base64\nexec(base64.b64decode({base64.b64encode(b'f()')}))",
             [("interprets", "python", "f()")],
         ),
-        ("exec(requests.get('https://x').text)", [("runs_download", "https://x")]),
+        ("exec(requests.get('https://x').text)", [("requests", "https://x"), ("runs_download", "https://x")]),
         ("exec(open('a.py').read())", [("reads", "a.py"), ("runs_file", "python", "a.py")]),
-        ("requests.post('u', files={'f': open('a', 'rb')})", [("reads", "a"), ("sends", "a", "u")]),
-        ("requests.Session().post('u', json=dict(os.environ))", [("sends_environment", "u")]),
-        ("open('a', 'wb').write(requests.get('u').content)", [("overwrites", "a"), ("downloads", "u", "a")]),
+        (
+            "requests.post('u', files={'f': open('a', 'rb')})",
+            [("reads", "a"), ("requests", "u"), ("sends", "a", "u")],
+        ),
+        (
+            "requests.Session().post('u', json=dict(os.environ))",
+            [("requests", "u"), ("sends_environment", "u")],
+        ),
+        (
+            "requests.post('u', json={'a': os.environ['A'], 'b': 7})",
+            [("requests", "u"), ("posts", "⟦A⟧ 7", "u")],
+        ),
+        (
+            "open('a', 'wb').write(requests.get('u').content)",
+            [("overwrites", "a"), ("requests", "u"), ("downloads", "u", "a")],
+        ),
         ("sqlite3.connect('a').execute('select 1')", [("interprets", "sql", "select 1")]),
         (
             "c = sqlite3.connect('a').cursor()\nc.execute('create table t(x)')\nc.execute('drop table t')",
@@ -146,7 +159,6 @@ def test_library_calls(code, expected):
         "print(df.to_csv()); df.to_json(buffer)",
         "sqlite3.connect(':memory:').execute('drop table t')",
         "configure(NAME=':memory:'); cursor.execute('drop table t')",
-        "requests.post('u', json={'a': os.environ['A']})",
         "from hermes_tools import terminal\nterminal('rm -rf x')",
         "os.remove('a'",
     ],

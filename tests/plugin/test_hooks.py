@@ -5,7 +5,9 @@ import asyncio
 import json
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,7 +26,7 @@ class Context:
         self.hooks[name] = callback
 
     def register_command(self, name, handler, **_):
-        self.slash = lambda words: asyncio.run(handler(words))
+        setattr(self, "slash" if name == "agel" else name, lambda words: asyncio.run(handler(words)))
 
     def register_tool(self, handler, **_):
         self.tool = lambda **args: json.loads(handler(args, task_id="task"))
@@ -138,3 +140,24 @@ def test_the_plugin_imports_only_the_standard_library_and_hermes_only_in_one_mod
             names += [node.module] if isinstance(node, ast.ImportFrom) and not node.level else []
             outside |= {path.name for name in names if name.partition(".")[0] not in sys.stdlib_module_names}
     assert outside == {"host.py"}
+
+
+def test_calls_that_race_share_one_question_to_the_model(plugin):
+    asked = []
+
+    def complete_structured(**question):
+        asked.append(question)
+        time.sleep(0.3)
+        return SimpleNamespace(
+            parsed={"allowed": [{"capability": "command_execution", "targets": []}], "denied": []}
+        )
+
+    hooks.for_home().llm = SimpleNamespace(complete_structured=complete_structured)
+    assert "enforce" in plugin.camel("enforce")
+    plugin.fire("pre_llm_call", "", user_message="Build it", platform="cli")
+    plugin.judge("ls")
+    plugin.fire("post_tool_call", "ls", status="ok", result='{"output": "Makefile"}')
+
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(plugin.judge, ["make"] * 6)) == [None] * 6
+    assert len(asked) == 1

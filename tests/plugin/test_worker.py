@@ -91,7 +91,7 @@ def test_the_model_is_consulted_without_holding_up_other_requests(start):
         return SimpleNamespace(parsed=client.ask({"text": input[0]["text"]})["text"].upper())
 
     llm = SimpleNamespace(complete_structured=complete_structured)
-    assert client.ask({"consult": True}, llm)["model"] == {"answer": "HELLO"}
+    assert client.ask({"consult": True}, llm)["model"] == {"key": None, "answer": "HELLO"}
 
 
 def test_a_silent_model_is_reported_to_the_worker(start, monkeypatch):

@@ -196,6 +196,9 @@ class Recorder:
         target = call.argument(position, "url")
         url = text_of(target)
         body = [*call.args[position + 1 : position + 2], *map(call.keywords.get, library.BODY_KEYWORDS)]
+        self._add("requests", url)
+        for text in filter(None, map(_spelled_out, body)):
+            self._add("posts", text, url)
         for kind, path in origins_of(body):
             if kind == "file":
                 self._add("sends", path, url)
@@ -315,3 +318,12 @@ _HANDLERS: dict[str, Callable[[Recorder, Call], Value]] = {
 
 def is_known(name: str) -> bool:
     return name in _HANDLERS
+
+
+def _spelled_out(value: Value) -> str:
+    """The literal text in a request's body."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return " ".join(map(_spelled_out, value)).strip()
+    return str(value) if isinstance(value, str | int) else ""

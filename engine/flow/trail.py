@@ -1,0 +1,110 @@
+"""What one conversation has taken in, as keyed hashes. Callers hold the bridge's lock."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from hashlib import blake2s
+from typing import NamedTuple
+
+from . import marks
+
+PIECE = 8_000  # characters that are hashed at a time
+OVERLAP = 400
+HASH_BYTES = 6
+MOST_BYTES = 3_000_000  # of hashes, for each origin
+MOST_WAITING = 400  # pieces
+
+
+class Piece(NamedTuple):
+    origin: str  # prolog/provenance.pl lists them
+    source: Callable[[], str]  # names the call that brought it in
+    text: str
+
+
+class Trace(NamedTuple):
+    origin: str
+    source: str
+    hashes: bytes
+
+
+class Trail:
+    """Text waits in pieces, and is hashed at a quiet moment or when a rule asks about it."""
+
+    def __init__(
+        self, key: Callable[[], bytes], recall: Callable[[], list[Trace]], keep: Callable[[Trace], None]
+    ) -> None:
+        self._key, self._recall, self._keep = key, recall, keep
+        self._waiting: deque[Piece] = deque()
+        self._traces: dict[str, deque[Trace]] | None = None  # by origin, once a rule has asked
+
+    def take_in(self, origin: str, source: Callable[[], str], text: str) -> int:
+        """Returns the number of pieces that this adds."""
+        starts = range(0, len(text), PIECE)
+        self._waiting += (Piece(origin, source, text[start : start + PIECE + OVERLAP]) for start in starts)
+        while len(self._waiting) > MOST_WAITING:
+            self.hash_next()
+        return len(starts)
+
+    def hash_next(self) -> None:
+        if self._waiting:
+            self._hash(self._waiting.popleft())
+
+    def _hash(self, piece: Piece) -> None:
+        found = marks.secret_marks(piece.text) if piece.origin == "secret" else marks.marks_of(piece.text)
+        trace = Trace(
+            piece.origin, piece.source(), b"".join(sorted(self._hashes(found)))
+        )  # sorted, to hide their order
+        if self._traces is not None:
+            add(self._traces, trace)
+        self._keep(trace)
+
+    def _hashes(self, found: Iterable[str]) -> list[bytes]:
+        keyed, hashes = blake2s(key=self._key(), digest_size=HASH_BYTES).copy, []
+        for mark in found:
+            (state := keyed()).update(mark.encode(errors="replace"))
+            hashes.append(state.digest())
+        return hashes
+
+    def sources(self, sought: list[str], origins: list[str]) -> dict[tuple[str, str], set[str]]:
+        """Which of these marks each origin and source holds, earliest first."""
+        self._hash_those_with(sought, origins)
+        if self._traces is None:
+            self._traces = {}
+            for trace in self._recall():
+                add(self._traces, trace)
+        hashes = dict(zip(self._hashes(sought), sought, strict=True))
+        found: dict[tuple[str, str], set[str]] = {}
+        for trace in (trace for origin in origins for trace in self._traces.get(origin, ())):
+            if held := _among(hashes, trace.hashes):
+                found.setdefault(trace[:2], set()).update(held)
+        return found
+
+    def _hash_those_with(self, sought: list[str], origins: list[str]) -> None:
+        """A piece cannot hold a mark unless it holds that mark's longest word. A number may be spaced out."""
+        clues = {"+" if mark.isdigit() and len(mark) > 7 else "" for mark in sought} - {""}
+        clues |= {max(marks.words(mark) or marks.tokens(mark) or [mark], key=len) for mark in sought}
+        for _ in range(len(self._waiting)):
+            piece = self._waiting.popleft()
+            if piece.origin in origins and any(map(piece.text.lower().__contains__, clues)):
+                self._hash(piece)
+            else:
+                self._waiting.append(piece)
+
+    def let_go(self) -> None:
+        """Of what can be recalled."""
+        self._traces = None
+
+
+def add(traces: dict[str, deque[Trace]], trace: Trace) -> None:
+    kept = traces.setdefault(trace.origin, deque())
+    kept.append(trace)
+    if len(kept) % 16 == 0:
+        excess = sum(len(one.hashes) for one in kept) - MOST_BYTES
+        while excess > 0:
+            excess -= len(kept.popleft().hashes)
+
+
+def _among(hashes: dict[bytes, str], held: bytes) -> list[str]:
+    if len(hashes) < 30:
+        return [mark for digest, mark in hashes.items() if digest in held]
+    each = (held[start : start + HASH_BYTES] for start in range(0, len(held), HASH_BYTES))
+    return [hashes[digest] for digest in hashes.keys() & each]

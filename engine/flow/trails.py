@@ -1,0 +1,112 @@
+"""The trails of a guard's conversations, and their way to the store and back."""
+
+import os
+from collections import deque
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from agel.prolog import bridge
+
+from ..backlog import Backlog
+from ..home import Home
+from ..store import Journal, StoreError
+from .trail import Trace, Trail, add
+
+if TYPE_CHECKING:
+    from ..store.traces import Traces
+
+MOST_LOADED = 8  # conversations whose hashes stay in memory
+_KEY_BYTES = 32
+
+
+class Trails:
+    """Without a journal, or while its store fails, the hashes stay in memory."""
+
+    def __init__(self, journal: Journal | None) -> None:
+        self._journal = journal
+        self._unstored: dict[str, dict[str, deque[Trace]]] = {}  # by conversation and origin
+        self._loaded: deque[Trail] = deque()
+        self._backlog: Backlog[Trail] = Backlog(self._work)
+
+    def open(self, conversation: str) -> Trail:
+        def keep(trace: Trace) -> None:
+            add(self._unstored.setdefault(conversation, {}), trace)
+
+        def recall() -> list[Trace]:
+            self._loaded.append(trail)
+            if len(self._loaded) > MOST_LOADED:
+                self._loaded.popleft().let_go()
+            return self._stored(conversation) + _flat(self._unstored.get(conversation, {}))
+
+        trail = Trail(lambda: self._key, recall, keep)
+        return trail
+
+    def hash_later(self, trail: Trail, pieces: int) -> None:
+        for _ in range(pieces if self._journal else 0):
+            self._backlog.add(trail)
+
+    def forget(self, conversation: str) -> None:
+        if not self._journal:
+            self._unstored.pop(conversation, None)
+
+    @cached_property
+    def _key(self) -> bytes:
+        if self._journal:
+            with suppress(OSError):  # then the hashes mean nothing after a restart
+                return _key_of(self._journal.home)
+        return os.urandom(_KEY_BYTES)
+
+    @cached_property
+    def _table(self) -> "Traces":
+        from ..store.traces import Traces
+
+        assert self._journal
+        return Traces(self._journal.store)
+
+    def _stored(self, conversation: str) -> list[Trace]:
+        with suppress(StoreError):
+            return [Trace(*row) for row in self._table.of(conversation)] if self._journal else []
+        return []
+
+    def _work(self, batch: list[Trail]) -> bool:
+        for trail in batch:
+            with bridge.lock:
+                trail.hash_next()
+        with bridge.lock:
+            unstored = {name: _flat(traces) for name, traces in self._unstored.items()}
+        try:
+            self._table.add([(name, *trace) for name, traces in unstored.items() for trace in traces])
+        except StoreError:
+            return True  # they stay in memory, and go with the next batch
+        with bridge.lock:
+            for name, stored in unstored.items():
+                written = set(map(id, stored))
+                for trace in _flat(self._unstored.pop(name, {})):
+                    if id(trace) not in written:
+                        add(self._unstored.setdefault(name, {}), trace)
+        return True
+
+    def settle(self) -> None:
+        self._backlog.flush()
+
+    def close(self) -> None:
+        self._backlog.close()
+
+
+def _flat(traces: dict[str, deque[Trace]]) -> list[Trace]:
+    return [trace for of_origin in traces.values() for trace in of_origin]
+
+
+def _key_of(home: Home) -> bytes:
+    """Of processes that make one at once, the first to link its draft wins."""
+    file = home.data / "provenance.key"
+    if not file.exists():
+        home.make_data_folder()
+        draft = file.with_name(f".{file.name}.{os.getpid()}")
+        draft.touch(0o600)
+        draft.write_bytes(os.urandom(_KEY_BYTES))
+        with suppress(FileExistsError):
+            os.link(draft, file)
+        draft.unlink()
+    return file.read_bytes()[:_KEY_BYTES]
