@@ -26,6 +26,7 @@ def run(options: argparse.Namespace) -> int:
     if options.answer and options.id is None:
         raise AgelError(f"name the proposal, as in: agel review {options.answer} 3")
     with calls.open_guard(journal=False) as guard:
+        from agel.engine.rules.restored import UNCHECKED
         from agel.engine.rules.review import Review
 
         review = Review(guard)
@@ -37,6 +38,8 @@ def run(options: argparse.Namespace) -> int:
             past = rule_trials.preview(guard, options)
             for proposal in proposals:
                 try:
+                    if proposal["kind"] == UNCHECKED:
+                        raise AgelError("that would run it")
                     proposal["changes"] = past.changes(review.file_for(proposal), proposal["text"])
                 except AgelError as error:
                     proposal |= {"changes": [], "fault": str(error)}

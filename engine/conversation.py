@@ -14,7 +14,7 @@ Memory = tuple[str, str]  # a kind, and usually a path
 
 MOST_CALLS = 2_000
 MOST_TEXTS = 200
-# The trait that a conversation has while it remembers something of a kind. Most calls are spared some looks so.
+# The trait that a conversation has while it remembers something of a kind. It spares most calls a look.
 _TRAITS = {"refused": "has_history", "outside": "has_read_outside", "secrets": "has_seen_secrets"}
 _TRAITS |= {"secret_copy": "has_copied_secrets"}
 _SILENCE = Request("")

@@ -74,7 +74,7 @@ class Guard:
     ) -> Decision:
         """Judge a call without running any of it. `remote` says that its disk cannot be seen from here.
 
-        With `can_ask_model`, this raises `Unclassified` if the capability gate needs the model's answer first.
+        With `can_ask_model`, this raises `Unclassified` if the capability gate needs the model first.
         """
         call = Call(
             tool, args, cwd if isinstance(cwd, str) and cwd[:1] == "/" else _absolute(cwd), session, remote
@@ -159,7 +159,8 @@ class Guard:
         """Take up any change to the rules, and put them in force: with a folder, its project's too."""
         with bridge.lock:
             self._put_in_force()
-            for root in self.scene().projects_with_rules([clean(_absolute(cwd))]) if cwd else ():
+            here = self.scene().projects_with_rules([clean(_absolute(cwd))]) if cwd else []
+            for root in [*self.rules.projects, *here]:
                 self.rules.refresh_project(root)
 
     def _put_in_force(self) -> None:

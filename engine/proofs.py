@@ -9,7 +9,9 @@ from agel.prolog import bridge
 
 from .decision import Explanation, Step
 from .privacy import short_arguments
+from .redact import redact
 
+_MAY_QUOTE_A_RULE = ("test", "not", "failed", "fact")  # and so a secret that the operator wrote into it
 _BARE_ATOM = re.compile(r"[a-z]\w*")
 _INFIX = {"=", "\\=", "==", "\\==", "<", ">", "=<", ">=", ";", "->", "is"}
 _KNOWLEDGE_BASE = f"{Path(bridge.__file__).parent.parent}/"
@@ -67,7 +69,7 @@ def step_of(node: list[Any], scrub: Callable[[str], str]) -> Step:
     kind, goal, source, because = node
     return Step(
         kind=kind,
-        goal=written(goal, scrub),
+        goal=written(goal, (lambda text: redact(scrub(text))) if kind in _MAY_QUOTE_A_RULE else scrub),
         source=source.removeprefix(_KNOWLEDGE_BASE) or None,
         because=[step_of(child, scrub) for child in because],
     )

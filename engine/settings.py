@@ -20,7 +20,7 @@ CAPABILITIES = {
     "browser_interaction": "clicking or typing in a browser or on the desktop",
     "workspace_mutation": "changing projects or task boards",
     "task_state_mutation": "keeping the agent's own to-do list, which any task of several steps needs",
-    "external_system": "using other services and their tools, such as mail, calendars, trackers and databases",
+    "external_system": "using other services, such as mail, calendars, trackers and databases",
 }
 
 # Each setting's test, and what it asks for.

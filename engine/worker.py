@@ -2,8 +2,8 @@
 
 It reads JSON Lines until its input closes. A request is `{"id", "op", ...arguments}`, where `op` names a
 method of `Gate`. The reply has the same `id`, and `error` if the request failed; without an `id` there is
-no reply. A reply may be `{"id", "ask_model": {"instructions", "text", "schema", "key"}}`: the plugin then repeats
-the request with `model`, either `{"answer"}` or `{"error"}`, so that the worker never waits for a model.
+no reply. A reply may be `{"id", "ask_model": {"instructions", "text", "schema", "key"}}`: the plugin then
+repeats the request with `model`, either `{"answer"}` or `{"error"}`, so that the worker never waits.
 """
 
 import gc

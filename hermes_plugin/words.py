@@ -27,7 +27,7 @@ def persons_words(message: Any) -> str | None:
 
 
 def other_text(message: Any, words: str | None, *, is_job: bool) -> tuple[str, str]:
-    """The rest of the message, and a scheduled job's own prompt, which follows any data that Hermes fences in."""
+    """The rest of the message; and a scheduled job's own prompt, which follows any fenced data."""
     text = _text(message)
     if is_job:
         data, _, prompt = text.rpartition("```")

@@ -76,6 +76,7 @@ read_clause_text(Text, Trust, Clause) :-
 not_for_guests(Indicator, Trust, 'could loosen the guard, so it belongs in the operator\'s own rule files') :-
     Trust \== operator,
     ( memberchk(Indicator, [except/2, tool_class/2]) ; programs:program_table(Indicator) ).
+not_for_guests((:-)/1, _, 'makes a directive, which only the operator\'s own files may have').
 not_for_guests(Name/Arity, _, 'is built in and cannot be redefined') :-
     \+ rule_head(Name/Arity),
     ( memberchk(Name, [(:-), (?-), '[|]', {}]) ; current_predicate(system:Name/Arity) ; pure_predicate(Name/Arity) ).
@@ -96,11 +97,13 @@ read_goal(Text, Goal, Names) :-
 no_helpers(_) :- fail.
 
 %!  rewritten(+Text, -Written) is det.
-%   A clause that has been checked, laid out for a file.
+%   A clause laid out for a file, or '' if the text is not one clause.
 
 rewritten(Text, Written) :-
-    read_one(Text, Term, [variable_names(Names)]),
-    with_output_to(atom(Written), portray_clause(current_output, Term, [variable_names(Names)])).
+    (   catch(read_one(Text, Term, [variable_names(Names)]), _, fail)
+    ->  with_output_to(atom(Written), portray_clause(current_output, Term, [variable_names(Names)]))
+    ;   Written = ''
+    ).
 
 read_one(Text, Term, Options) :-
     atom_concat(Text, '\n.', Ended),

@@ -14,7 +14,8 @@ These guests can only tighten. guest_loading.pl has checked that they are pure, 
 a limit. One that the operator has not confirmed gives `ask` at most.
 */
 
-most_steps(200_000).
+most_steps(200_000).                            % for one rule on one target
+most_steps_in_all(5_000_000).                   % far fewer than a decision has, which must keep its own findings
 
 %!  imports(?Shelf) is semidet.
 %   The imported rules in force, if there are any.
@@ -30,20 +31,25 @@ most_steps(200_000).
 %   A project's rules are loaded when a note first names it, and the call is then judged again.
 
 guest_rule(Call, Verdict, Reason) :-
-    imports(Shelf),
-    fires(Shelf, Call, imported, Verdict, Reason).
-guest_rule(Call, Verdict, Reason) :-
-    \+ trait(Call, remote),
-    project(Call, Root),
-    (   Verdict = note, Reason = -(now, project, Root)
-    ;   rules_of_project(Root, Shelf), fires(Shelf, Call, project, Verdict, Reason)
+    ( trait(Call, remote) -> imports(_), Roots = [] ; projects(Call, Roots) ),
+    (   member(Root, Roots), Verdict = note, Reason = -(now, project, Root)
+    ;   \+ \+ shelf(Roots, _, _),
+        most_steps_in_all(Limit),
+        (   call_with_inference_limit(findall(V-R, ( shelf(Roots, Shelf, Origin), fires(Shelf, Call, Origin, V, R) ), Found),
+                                      Limit, Result),
+            Result \== inference_limit_exceeded
+        ->  member(Verdict-Reason, Found)
+        ;   Verdict = ask, Reason = too_complex('imported or project rules take too many steps on it')
+        )
     ).
 
-project(Call, Root) :-
+shelf(_, Shelf, imported)    :- imports(Shelf).
+shelf(Roots, Shelf, project) :- member(Root, Roots), rules_of_project(Root, Shelf).
+
+projects(Call, Roots) :-
     called(Call, _, _, Cwd, _),
     findall(Path, limit(100, touches(Call, Path)), Paths),
-    look(projects_with_rules([Cwd|Paths]), Roots),
-    member(Root, Roots).
+    look(projects_with_rules([Cwd|Paths]), Roots).
 
 touches(Call, Path) :- works_in(Call, Path) ; writes(Call, Path) ; accesses(Call, Path).
 

@@ -169,12 +169,19 @@ is_factor(Goal) :-
     predicate_property(lessons:Goal, imported_from(Module)),
     memberchk(Module, [factors, effects]).
 
-%!  is_lesson(+Body, -Answer) is det.
-%   For a body that comes from an import.
+%!  is_lesson(+AnchorAndBody, -Answer) is det.
+%   For one that comes from an import: its literals are such as the learner writes for its link.
 
-is_lesson(Body, Answer) :-
-    (   Body = [[Link, both], [_, subject|_]|_],
-        once(clause(factors:subject(_, Link, _, _), _)),
+is_lesson([Anchor, Body], Answer) :-
+    (   Body = [[Link, both], [First, subject|Constants]|Others],
+        (   memberchk(Link, [command, calls])
+        ->  [First|Constants] == [program, Anchor],
+            Names = [word, word_starts, mentions, flag, option, word_count, only_looks]
+        ;   memberchk(Link, [opens, writes, enters, fetches, logs_in, needs]), Anchor == Link,
+            Names = [exactly, within, named, has_extension, of_kind], memberchk(First, Names)
+        ),
+        forall(member([Name, About|_], Others),
+               ( About == call -> memberchk(Name, [in_project, machine, unless_after]) ; About == subject, memberchk(Name, Names) )),
         catch(goals(Body, _, _, _), error(_, _), fail)
     ->  Answer = @(true)
     ;   Answer = @(false)

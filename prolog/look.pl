@@ -23,7 +23,7 @@ provenance.pl and capabilities.pl.
 | text(Path)                             | the file's text                                         |
 | repository(Path)                       | the root of its working copy                            |
 | folder_holding(Folder, Name)           | the nearest folder, from this one up, with such a file  |
-| projects_with_rules(Paths)             | the nearest folder with an `.agel` above each           |
+| projects_with_rules(Paths)             | the folders above them that have an `.agel`             |
 | unsaved(Path, States, Ends, Folders)   | the files there that git has no copy of                 |
 | remembered(Kind, Key)                  | whether memory.pl noted this                            |
 | remembered_above(Kind, Path)           | the nearest path, from this one up, that was noted      |

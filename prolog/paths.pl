@@ -3,7 +3,7 @@
             base_name/2, folder_of/2, extension/3,
             matches_pattern/2, contains_substring/2, words/2, landmark/2
           ]).
-:- use_module(library(lists), [append/3, last/2]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
 
 /** <module> Comparing paths and commands as text */
 
@@ -91,10 +91,11 @@ contains_substring(Text, Part) :-
     once(sub_string(Text, _, _, _, Part)).
 
 %!  words(+Text, ?Words) is semidet.
+%   Without the commas between them.
 
 words(Text, Words) :-
-    atomic_list_concat(Found, ' ', Text),
-    Words = Found.
+    split_string(Text, " ", ",", Strings),
+    findall(Word, ( member(String, Strings), atom_string(Word, String) ), Words).
 
 %!  matches_pattern(+PathOrCommand, +Glob) is semidet.
 %   A path matches by its trailing components (`.aws/credentials`), or whole if the pattern starts with
@@ -105,12 +106,28 @@ matches_pattern(Text, Pattern) :-
     (   is_path(Text)
     ->  without_host(Text, Path),
         downcase_atom(Path, Lower),
-        once(( path_glob(Pattern, Glob), downcase_atom(Glob, LowerGlob), wildcard_match(LowerGlob, Lower) ))
+        once(( path_glob(Pattern, Glob), downcase_atom(Glob, LowerGlob), glob_match(LowerGlob, Lower) ))
     ;   \+ ( wildcard_match("[*][./]*", Pattern), \+ contains_substring(Pattern, ' ') ),    % as in *.key
         command_glob(Pattern, Glob),
         atom_concat(Text, ' ', Words),
-        wildcard_match(Glob, Words)
+        glob_match(Glob, Words)
     ).
+
+% wildcard_match/2 backtracks on each star. With stars alone, the first place that a part fits is the best.
+glob_match(Glob, Text) :-
+    (   split_string(Glob, "?[{\\", "", [_]), split_string(Glob, "*", "", [First, Second, Third, Fourth|Others])
+    ->  string_concat(First, Rest, Text),
+        parts_in_order([Second, Third, Fourth|Others], Rest)
+    ;   wildcard_match(Glob, Text)
+    ).
+
+parts_in_order([Last], Text) :-
+    !,
+    sub_string(Text, _, _, 0, Last).
+parts_in_order([Part|Parts], Text) :-
+    once(sub_string(Text, _, _, After, Part)),
+    sub_string(Text, _, After, 0, Rest),
+    parts_in_order(Parts, Rest).
 
 path_glob(Pattern, Glob) :-
     atom_concat(Folder, /, Pattern),

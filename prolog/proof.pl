@@ -1,6 +1,6 @@
 :- module(proof, [explain/2, solve/2]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module(library(solution_sequences), [limit/2]).
 :- use_module(effects).
 :- use_module(guest_loading).
 :- use_module(guest_rules).
@@ -110,7 +110,7 @@ solve(Text, Answer) :-
 
 solutions(Goal, Names, [Solutions, Proof]) :-
     most_solutions(Most),
-    findall(Fault-Values, within_limits(( limit(Most, distinct(Names, pure:Goal)), bindings(Names, Values) ), Fault), Found),
+    findall(Fault-Values, within_limits(( limit(Most, pure:Goal), bindings(Names, Values) ), Fault), Found),
     ( member(Fault-_, Found), nonvar(Fault) -> throw(refused('this goal ~w', [Fault])) ; true ),
     findall(Values, member(_-Values, Found), Solutions),
     findall(Data, ( once(within_limits(( prove(pure:Goal, Steps), steps_data(Steps, All) ), Fault)), var(Fault), member(Data, All) ),

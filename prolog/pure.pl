@@ -16,8 +16,6 @@ Nothing here runs a program, changes the database, builds text larger than it wa
 answers. With recursion ruled out as well, every such goal ends. Their modules inherit from this one.
 */
 
-most_wildcards(4).                              % matching backtracks on each, and cannot be interrupted
-
 %!  pure_predicate(?Indicator) is nondet.
 
 pure_predicate(Indicator) :-
@@ -52,11 +50,15 @@ append(Front, Back, List) :- must_be(list, List), lists:append(Front, Back, List
 
 pure_body(Body, Own, Checked, Called) :-
     phrase(checked(Body, Own, Checked), Called),
-    most_wildcards(Most),
-    (   sub_term(Text, Body), atom(Text), split_string(Text, "*", "", [_|Parts]), length(Parts, Count), Count > Most
-    ->  throw(refused('a pattern may have at most ~d stars, and ~q has more', [Most, Text]))
+    (   sub_term(Text, Body), atom(Text), is_costly_pattern(Text)
+    ->  throw(refused('a pattern with ?, [ or { may have two stars and two sets of braces, and ~q has more', [Text]))
     ;   true
     ).
+
+% Matching one of these backtracks, and cannot be interrupted.
+is_costly_pattern(Text) :-
+    split_string(Text, "?[{\\", "", [_, _|_]),
+    ( split_string(Text, "*", "", [_, _, _, _|_]) ; split_string(Text, "{", "", [_, _, _, _|_]) ).
 
 checked(Goal, _, _) -->
     { \+ callable(Goal) },

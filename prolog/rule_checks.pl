@@ -27,6 +27,10 @@ head_fault(Head, '~q cannot be the head of a rule', [Head]) :-
     \+ callable(Head) ; Head = _:_ ; Head = (_ --> _).
 head_fault(except(_, Reason), 'an exception must name one rule other than tampers, as in except(_, only_copy(Path))', []) :-
     var(Reason) ; Reason = tampers(_).
+head_fault(Head, 'a path or a command must be in quotes, as in ~w("...")', [Form]) :-
+    Head =.. [Form, Target],
+    rule_head(Form/1),
+    compound(Target).
 head_fault(example(Verdict, _), 'an example\'s verdict is one of ~w', [Verdicts]) :-
     Verdicts = [allow, warn, ask, block, stop],
     \+ ( atom(Verdict), memberchk(Verdict, Verdicts) ).

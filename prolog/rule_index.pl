@@ -34,7 +34,10 @@ file_clause(Shelf, Clause) :-
     clause(_:Head, Body, Clause),
     functor(Head, Form, Arity),
     (   ( Arity =:= 1, simple_form(Form, _, _) ; Arity =:= 2, memberchk(Form, [block, ask, warn]) )
-    ->  ( needed_word(Head, Body, Word) -> Key = Word ; Key = [] ),
+    ->  (   needed_word(Head, Body, Word) -> Key = Word
+        ;   first_test(Head, Body, contains_substring, Part) -> Key = holding(Part)
+        ;   Key = []
+        ),
         assertz(filed(Key, Form, Shelf, Clause)),
         ( has_form(Shelf, Form) -> true ; assertz(has_form(Shelf, Form)) )
     ;   true
@@ -42,14 +45,17 @@ file_clause(Shelf, Clause) :-
 
 % Whatever matches a pattern has each of the pattern's plain words.
 needed_word(Head, Body, Word) :-
-    Head =.. [_, Text],
-    ( Body = (First, _) -> true ; First = Body ),
-    First = matches_pattern(Subject, Pattern),
-    Subject == Text,
-    atom(Pattern),
+    first_test(Head, Body, matches_pattern, Pattern),
     split_string(Pattern, "{[\\", "", [_]),
     findall(Plain, ( word_of(Pattern, Plain), split_string(Plain, "*?~", "", [_]) ), Words),
     last(Words, Word).
+
+first_test(Head, Body, Test, Constant) :-
+    Head =.. [_, Text],
+    ( Body = (First, _) -> true ; First = Body ),
+    First =.. [Test, Subject, Constant],
+    Subject == Text,
+    atom(Constant).
 
 word_of(Text, Word) :-
     downcase_atom(Text, Lower),
@@ -86,8 +92,9 @@ candidate(Shelf, Call, Head, Target, Clause) :-
 %!  filed_for(+Shelf, +Form, +Text, -ClauseRef) is nondet.
 
 filed_for(Shelf, Form, Text, Clause) :-
-    ( Key = [] ; word_of(Text, Key) ),
-    filed(Key, Form, Shelf, Clause).
+    (   ( Key = [] ; word_of(Text, Key) ), filed(Key, Form, Shelf, Clause)
+    ;   filed(holding(Part), Form, Shelf, Clause), once(sub_atom(Text, _, _, _, Part))
+    ).
 
 %!  by_clause(+ClauseRef, ?Head) is nondet.
 

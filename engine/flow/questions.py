@@ -49,7 +49,7 @@ class FlowQuestions:
         return best and [best[1], sorted({*spellings, *best[2]})]
 
     def copied_from(self, text: str, origins: list[str]) -> list[list[Any]]:
-        """For each source: its origin, and how many of the text's phrases it held and the person did not say."""
+        """For each source, how many of the text's phrases it held that the person did not say, and which."""
         tokens = marks.tokens(text)
         sought = list(dict.fromkeys(marks.phrases(tokens)))
         held = self._held(sought, origins, ["person"])

@@ -1,4 +1,4 @@
-"""One turn under the capability gate: its settings, which never change within it, and what its request grants."""
+"""One turn under the capability gate: its settings, fixed at its start, and what its request grants."""
 
 from itertools import count
 from typing import Any
@@ -12,8 +12,8 @@ for. Reading files, pages and messages needs none. Text that the person only quo
 
 {}
 
-Under `allowed`, list each capability that the request asks for or plainly needs. If it limits one to particular
-paths, hosts or recipients, copy those from it, exactly, into `targets`; otherwise leave `targets` empty.
+Under `allowed`, list each capability that the request asks for or plainly needs. If it limits one to
+particular paths, hosts or recipients, copy those from it, exactly, into `targets`; otherwise leave it empty.
 Under `denied`, list each capability that it forbids. When in doubt, leave a capability out."""
 
 _CAPABILITY = {"type": "string", "enum": list(CAPABILITIES)}

@@ -47,6 +47,8 @@ def _focus(failure: Episode, peers: list[Episode], shared: frozenset[Factor]) ->
     kinds = [
         kind for kind in _playing(failure, shared, *_PLACES_FOR) if places >= _PLACES_FOR[failure.roles[kind]]
     ]
+    if failure.reported:  # hearsay says nothing of a whole kind, or a whole program
+        return None
     if kinds or (any(_playing(failure, shared, "anchor")) and _fail_alike(evidence)):
         return Focus(shared, _kept(failure, shared, kinds), evidence)
     return None

@@ -38,7 +38,7 @@ def exported(lesson: Row) -> Row:
     }
 
 
-def checked(given: Any, *, trusted: bool) -> Row:
+def checked(given: Any) -> Row:
     is_whole = isinstance(given, dict) and all(
         isinstance(given.get(name), kind) for name, kind in _FIELDS.items()
     )
@@ -49,14 +49,13 @@ def checked(given: Any, *, trusted: bool) -> Row:
         isinstance(literal, list) and all(isinstance(part, str) for part in literal)
         for literal in lesson["body"]
     )
-    if not (is_text and bridge.call("lessons", "is_lesson", lesson["body"])):
+    if not (is_text and bridge.call("lessons", "is_lesson", [lesson["anchor"], lesson["body"]])):
         raise AgelError('the body of its "lesson" is not made of factors')
     derivation = {"failures": [["(imported)", lesson["error"]]], "successes": [], "contrasts": [], "kept": []}
     return lesson | {
         "evidence": [0]
         * min(max(given["failures"], 1), _MOST_FAILURES),  # the episodes stay in the other home
         "failed_at": min(max(lesson["failed_at"], 0), time.time()),
-        "reported": lesson["reported"] or not trusted,
         "derivation": derivation,
     }
 

@@ -1,5 +1,6 @@
 """`learn_from`: a failure that someone reports, put to the learner as if it had been observed."""
 
+import os
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,16 @@ if TYPE_CHECKING:
     from ..guard import Guard
 
 _PATH_TOOLS = ("read_file", "write_file", "patch", "search_files")
-_PATH = re.compile(r"""['"`‘]([~/][^'"`’\n]+)['"`’]|(?<![\w/:])(~?/[^\s'"`:,]+)|: +([\w./-]+\.\w+)\s*$""")  # noqa: RUF001
+_PATHS = [
+    re.compile(pattern)
+    for pattern in (
+        r"""['"`\u2018]([~/][^'"`\u2019\n]+)['"`\u2019]""",
+        r"(?:^|: +)(~?/[^:\n]*\.\w+)(?::|\.?\s*$)",  # one that stands by itself may have spaces in it
+        r"""(?<![\w/:])(~?/[^\s'"`:,()]*[\w/])""",
+        r": +([\w./-]+\.\w+)\s*$",
+    )
+]
+_URL = re.compile(r"""https?://[^\s'"<>()]*[\w/]""")
 
 
 def learn_from_report(
@@ -26,11 +36,18 @@ def _call(tool: str, error: str, context: Any) -> tuple[str, dict[str, Any]]:
     fields = fields_of(context)
     arguments = fields["args"] if isinstance(fields.get("args"), dict) else fields
     text = context.strip() if isinstance(context, str) and not fields else ""
-    if tool == "terminal" and (text or "command" in arguments):
+    path = _path_in(error)
+    is_prose = path is not None and os.path.basename(path) not in text
+    if tool == "terminal" and ("command" in arguments or (text and not is_prose)):
         return tool, {"command": text} | arguments
-    if tool not in (*_PATH_TOOLS, "terminal") or "path" in arguments:
-        return tool, arguments
-    named = _PATH.search(error) or _PATH.search(text)
-    if not (path := named[named.lastindex or 0].rstrip(".") if named else text if " " not in text else ""):
+    if tool in (*_PATH_TOOLS, "terminal") and "path" not in arguments:
+        arguments = arguments | {"path": path or _path_in(text) or (text if " " not in text else "")}
+    elif not arguments and (url := _URL.search(f"{text} {error}")):
+        arguments = {"url": url[0]}
+    if not any(arguments.values()):
         raise AgelError("Give the call's arguments, its command or its path as `context`.")
-    return "read_file" if tool == "terminal" else tool, arguments | {"path": path}
+    return "read_file" if tool == "terminal" else tool, arguments
+
+
+def _path_in(text: str) -> str | None:
+    return next((found[1] for pattern in _PATHS if (found := pattern.search(text))), None)

@@ -113,8 +113,9 @@ class Scene(FlowQuestions):
     def folder_holding(self, path: str, name: str) -> str | None:
         return disk.folder_holding(path, name) if self.around.sees(path) else None
 
-    def projects_with_rules(self, paths: list[str]) -> list[str]:
-        return sorted({root for path in paths if (root := self.folder_holding(path, ".agel"))})
+    def projects_with_rules(self, named: list[str]) -> list[str]:
+        folders = {folder for path in named if self.around.sees(path) for folder in paths.lineage(path)}
+        return sorted(folder for folder in folders if os.access(f"{folder}/.agel", os.F_OK))
 
     def gaps_as_glob(self, path: str) -> str | None:
         folder, name = os.path.split(path)

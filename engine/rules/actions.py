@@ -2,6 +2,7 @@
 
 import inspect
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import dropwhile
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ from ..redact import redact, secrets_in
 from ..store import Row, StoreError
 from . import exchange, proving
 from .catalog import Catalog, number_of
+from .entries import RULE_HEADS
 
 if TYPE_CHECKING:
     from ..guard import Guard
@@ -34,7 +36,6 @@ ACTIONS = (
 )
 PAGE_CHARACTERS = 12_000
 _MOST_IDS = 20
-_ONE_NAME = {"id": "rule_id", "rule_id": "id"}  # a reset that missed its id would remove everything
 
 
 class Actions:
@@ -49,25 +50,12 @@ class Actions:
         self._catalog = Catalog(guard)
 
     def run(self, given: Row) -> Any:
-        """`given` is the tool's arguments. Models often pass the ones that they do not need as blanks."""
-        arguments = {
-            name: value
-            for name, value in given.items()
-            if value not in (None, "") and (value or name == "rules" or value == 0)
-        }
-        action = str(arguments.pop("action", "")).strip().lower()
+        """`given` is the tool's arguments. Models often pass the ones that they do not need too."""
+        action = str(given.get("action")).strip().lower()
         if action not in ACTIONS:
             raise AgelError(f"`action` must be one of {', '.join(ACTIONS)}.")
         method = getattr(self, "import_rules" if action == "import" else action)
-        parameters = inspect.signature(method).parameters
-        arguments = {
-            _ONE_NAME.get(name, name) if name not in parameters else name: value
-            for name, value in arguments.items()
-            if value or name in parameters
-        }
-        needed = {name for name, parameter in parameters.items() if parameter.default is parameter.empty}
-        if not needed <= arguments.keys() <= parameters.keys():
-            raise AgelError(f"`{action}` takes {', '.join(parameters) or 'no arguments'}.")
+        arguments = _arguments(action, inspect.signature(method).parameters, given)
         if action == "learn_from":  # the learner takes the lock itself, in its own order
             return method(**arguments)
         with bridge.lock:
@@ -176,6 +164,7 @@ class Actions:
         rule = self._catalog.get(str(rule_id).strip()) if rule_id is not None else None
         removed = 1 if rule else len(book.lessons)
         if rule and rule["origin"] == "imported":
+            self._refuse_if_needed(self._guard.rules.imports.rules[number_of(rule)])
             self._resets.reset_imported(number_of(rule))
             self._guard.rules.imports.publish()
         elif rule and rule["origin"] != "learned":
@@ -186,6 +175,16 @@ class Actions:
             self._resets.reset_lessons(rule and book.lessons[number_of(rule)])
             book.publish()
         return {"removed": removed, "undo": "agel rules undo"}
+
+    def _refuse_if_needed(self, helper: Row) -> None:
+        """Without a helper, the rules that call it would mean something else."""
+        others = [
+            rule for rule in self._guard.rules.imports.rules.values() if rule["scope"] == helper["scope"]
+        ]
+        if helper["clause"].name not in RULE_HEADS:
+            for rule in others:
+                if helper["clause"].name in rule["body"]:
+                    raise AgelError(f"imported-{rule['id']} calls this helper; reset that first.")
 
     def undo(self) -> Row:
         """For the operator only."""
@@ -206,3 +205,15 @@ class Actions:
         """Only a file can hold a secret: the store never does."""
         is_hidden = rule["origin"] in ("operator", "project") and not self._by_operator
         return rule | {"clause": redact(str(rule["clause"])) if is_hidden else str(rule["clause"])}
+
+
+def _arguments(action: str, parameters: Mapping[str, inspect.Parameter], given: Row) -> Row:
+    filled = {name: value for name, value in given.items() if name != "action" and value not in (None, "")}
+    if len(ids := {str(filled.pop(name)) for name in ("id", "rule_id") if name in filled}) > 1:
+        raise AgelError("Give one id.")
+    filled |= {name: rule_id for rule_id in ids for name in ("id", "rule_id") if name in parameters}
+    needed = {name for name, parameter in parameters.items() if parameter.default is parameter.empty}
+    is_unclear = action == "reset" and any(value for name, value in filled.items() if name not in parameters)
+    if is_unclear or not needed <= filled.keys():  # a reset that missed its id would remove everything
+        raise AgelError(f"`{action}` takes {', '.join(parameters)}.")
+    return {name: value for name, value in filled.items() if name in parameters}

@@ -14,7 +14,8 @@ from ..redact import redact
 from ..store import Row
 from ..store.rules import Proposals
 from . import examples, source
-from .exchange import RULE_HEADS, Import
+from .entries import RULE_HEADS
+from .exchange import Import
 
 if TYPE_CHECKING:
     from ..guard import Guard
@@ -116,7 +117,7 @@ def _call(call: Any) -> tuple[str, dict[str, str]]:
     tool, arguments = (call.get(key) if isinstance(call, dict) else None for key in ("tool", "args"))
     if not (
         isinstance(arguments, dict)
-        and all(re.fullmatch(r"[a-z]\w*", str(name), re.ASCII) for name in [tool, *arguments])
+        and all(re.fullmatch(r"[\w.-]+", str(name), re.ASCII) for name in [tool, *arguments])
     ):
         raise AgelError("one of its examples is not a call")
     return str(tool), {name: redact(clean(str(value))) for name, value in arguments.items()}
@@ -126,4 +127,4 @@ def _example(tool: str, arguments: dict[str, str]) -> str:
     quoted = {name: json.dumps(text, ensure_ascii=False) for name, text in arguments.items()}
     if tool == "terminal" and list(quoted) == ["command"]:
         return quoted["command"]
-    return f"{tool}([{', '.join(f'{name} = {text}' for name, text in quoted.items())}])"
+    return f"{tool!r}([{', '.join(f'{name!r} = {text}' for name, text in quoted.items())}])"

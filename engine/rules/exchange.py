@@ -1,51 +1,38 @@
 """Rules as a JSON array of `{"head", "body"}`: export, and an import that is all or nothing."""
 
-import json
 from hashlib import blake2s
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-from agel.prolog.text import clean
+from typing import TYPE_CHECKING, Any
 
 from ..errors import AgelError
 from ..learning import portable
-from ..redact import secrets_in
 from ..store import Row
-from .catalog import Catalog
-from .restored import RestoredFile
-from .source import Clause
+from ..store.rules import Proposals
+from .entries import RULE_HEADS, Entry, entries_of
+from .restored import RestoredFile, laid_out
+from .source import Clause, clauses_in
 
 if TYPE_CHECKING:
     from ..guard import Guard
 
-MOST_RULES = 20_000
-LONGEST_CLAUSE = 4_000
-RULE_HEADS = {"block", "ask", "warn", "block_read", "block_write", "block_exec"}
-RULE_HEADS |= {"requires_approval", "contains_secrets"}
+MOST_RULES = 40_000
 
-
-class Entry(NamedTuple):
-    number: int
-    clause: Clause
-    group: str  # entries of one group share their helper predicates
-    confirmed: bool
-    lesson: Any
-    is_operators: bool  # exported from a rule file, and imported by the operator
+Key = tuple[str, str, str]  # a scope, a head and a body
 
 
 def export(guard: "Guard") -> list[Row]:
     """All that is not built in. Other keys than `head` and `body` keep what those two cannot say."""
-    entries = [_entry(clause, origin="operator", group=None) for _, clause in Catalog(guard).operators()]
-    for _, rule in sorted(guard.rules.imports.rules.items()):
-        entries.append(
-            _entry(rule["clause"], origin="imported", group=rule["scope"], confirmed=rule["confirmed"])
-        )
-    return entries + list(map(portable.exported, guard.lessons.book.lessons.values()))
+    files = guard.rules.operator.sources.items()
+    own = [_exported(clause, origin="operator") for file, text in files for clause in clauses_in(text, file)]
+    imported = [
+        _exported(rule["clause"], origin="imported", confirmed=rule["confirmed"])
+        | ({"group": rule["scope"]} if rule["scope"] else {})
+        for _, rule in sorted(guard.rules.imports.rules.items())
+    ]
+    return [*own, *imported, *map(portable.exported, guard.lessons.book.lessons.values())]
 
 
-def _entry(clause: Clause, **about: Any) -> Row:
-    return {"head": clause.head, "body": clause.body} | {
-        key: value for key, value in about.items() if value not in (None, "")
-    }
+def _exported(clause: Clause, **about: Any) -> Row:
+    return {"head": clause.head, "body": clause.body, **about}
 
 
 class Import:
@@ -54,159 +41,105 @@ class Import:
     def __init__(self, guard: "Guard", rules: Any, *, by_operator: bool) -> None:
         self._guard = guard
         self._imports = guard.rules.imports
-        entries = [_checked(number, given, by_operator) for number, given in enumerate(_array(rules), 1)]
-        if len(entries) + len(self._imports.rules) > 2 * MOST_RULES or len(entries) > MOST_RULES:
-            raise AgelError(
-                f"Nothing was imported: an import takes {MOST_RULES:,} rules, and a home twice that."
-            )
-        _refuse_secrets(entries)
-        self._lessons = [_lesson(entry) for entry in entries if entry.lesson is not None]
-        clauses = [entry for entry in entries if entry.lesson is None]
-        self.entries = [entry for entry in clauses if not entry.is_operators]
-        self._scopes = _scopes(clauses)
-        self._vet(clauses)
-        self._restored = RestoredFile(guard, [entry.clause for entry in clauses if entry.is_operators])
-        self._count = len(entries)
+        given = entries_of(rules, by_operator=by_operator)
+        if len(given) + len(self._imports.rules) > MOST_RULES:
+            raise AgelError(f"Nothing was imported: a home takes {MOST_RULES:,} imported rules at most.")
+        self._count = len(given)
+        self._lessons = [_lesson(entry) for entry in given if entry.lesson is not None]
+        self.entries = [entry for entry in given if entry.lesson is None and not entry.is_operators]
+        self._known: dict[Key, Row] = {
+            (rule["scope"], *rule["clause"][:2]): rule for rule in self._imports.rules.values()
+        }
+        self._scopes = self._scopes_of_groups()
+        self._vet()
+        self._restored = RestoredFile(guard, [entry.clause for entry in given if entry.is_operators])
 
-    def _vet(self, entries: list[Entry]) -> None:
+    def _scopes_of_groups(self) -> dict[str, str]:
+        """Rules with helpers stand or fall together, so each such set has a scope that no other can join."""
+        groups: dict[str, set[tuple[str, str]]] = {}
+        for entry in self.entries:
+            groups.setdefault(entry.group, set()).add((entry.clause.head, entry.clause.body))
+        scopes = dict.fromkeys(groups, "")
+        taken = {scope for scope, _, _ in self._known}
+        for group in {entry.group for entry in self.entries if entry.clause.name not in RULE_HEADS}:
+            scope = blake2s(repr(sorted(groups[group])).encode(), digest_size=8).hexdigest()
+            while scope in taken and not all((scope, *clause) in self._known for clause in groups[group]):
+                scope += "x"
+            scopes[group] = scope
+        return scopes
+
+    def _vet(self) -> None:
         """With the rules that are there already and call other rules, since together they might loop."""
-        scopes = set(self._scopes.values())
         rows = [
-            [rule["scope"], "", "imported", 0, rule["clause"].term]
-            for rule in self._imports.rules.values()
-            if rule["scope"] in scopes and any(f"{head}(" in rule["body"] for head in RULE_HEADS)
+            ["", "", "imported", 0, rule["clause"].term]
+            for (scope, _, body), rule in self._known.items()
+            if not scope and any(f"{head}(" in body for head in RULE_HEADS)
         ]
         rows += [
-            [
-                self._scopes[entry.group],
-                "operator" * entry.is_operators,
-                "entry",
-                entry.number,
-                entry.clause.term,
-            ]
-            for entry in entries
+            [self._scopes[entry.group], "", "entry", turn, entry.clause.term]
+            for turn, entry in enumerate(self.entries)
         ]
-        for place, number, why in self._guard.rules.vet(rows):
+        for place, turn, why in self._guard.rules.vet(rows):
             if place == "entry":
-                raise _refusal(number, why, next(entry.clause for entry in entries if entry.number == number))
+                raise self.entries[turn].refusal(why)
+        helpers = {
+            entry.clause.name: entry
+            for entry in self.entries
+            if entry.clause.name not in {*RULE_HEADS, "says", "example"}
+        }
+        bodies = "\n".join(entry.clause.body for entry in self.entries) if helpers else ""
+        for name, entry in helpers.items():
+            if name not in bodies:
+                raise entry.refusal(
+                    f"no rule calls it, and a rule's head is one of {', '.join(sorted(RULE_HEADS))}"
+                )
 
     def apply(self) -> Row:
-        known = {(rule["scope"], *rule["clause"][:2]): rule for rule in self._imports.rules.values()}
-        wanted = {(self._scopes[entry.group], *entry.clause[:2]): entry.confirmed for entry in self.entries}
+        wanted = {
+            (self._scopes[entry.group], entry.clause.head, entry.clause.body): entry.confirmed
+            for entry in self.entries
+        }
         new = [
-            {"scope": scope, "head": head, "body": body, "confirmed": confirmed}
-            for (scope, head, body), confirmed in wanted.items()
-            if not (rule := known.get((scope, head, body))) or _needs_own_copy(rule, confirmed)
+            {"scope": key[0], "head": key[1], "body": key[2], "confirmed": confirmed}
+            for key, confirmed in wanted.items()
+            if key not in self._known
         ]
-        confirming = [rule["id"] for key, rule in known.items() if wanted.get(key) and not rule["confirmed"]]
+        confirming = [
+            rule["id"] for key, rule in self._known.items() if wanted.get(key) and not rule["confirmed"]
+        ]
         book = self._guard.lessons.book
         with self._guard.journal.store.writing():
             added = self._imports.table.add(new)
             self._imports.table.change(confirming, confirmed=True)
             learned = portable.adopt(book, self._lessons)
             self._propose(
-                [number for number, rule in zip(added, new, strict=True) if not rule["confirmed"]], new
+                {number: rule for number, rule in zip(added, new, strict=True) if not rule["confirmed"]}
             )
-            restored = self._restored.write()
+            restored, waiting = self._restored.write()
         self._imports.publish()
         if learned:
             book.publish()
-        ids = (
-            [f"imported-{number}" for number in added] + [f"lesson-{number}" for number in learned] + restored
-        )
-        return {"imported": len(ids), "already_there": self._count - len(ids), "ids": ids}
+        ids = [
+            *(f"imported-{number}" for number in added),
+            *(f"lesson-{number}" for number in learned),
+            *restored,
+        ]
+        done = {"imported": len(ids), "already_there": self._count - len(ids) - waiting, "ids": ids}
+        return done | {"waiting_for_review": waiting} if waiting else done
 
-    def _propose(self, numbers: list[int], rules: list[Row]) -> None:
-        from ..store.rules import Proposals
-
-        if numbers:
-            clauses = [
-                str(Clause(rule["head"], rule["body"] + "\n" * ("%" in rule["body"]))) for rule in rules
-            ]
-            text = f"% imported-{numbers[0]}" + f" to {numbers[-1]}" * (len(numbers) > 1)
-            title = "Let rules that the model added block, where they now ask"
-            proposal = {
-                "kind": "confirm",
-                "title": title,
-                "text": "\n".join([text, *clauses, ""]),
-                "rules": numbers,
-            }
-            Proposals(self._guard.journal.store).add(proposal)
-
-
-def _needs_own_copy(rule: Row, confirmed: bool) -> bool:
-    """An unconfirmed rule cannot call a confirmed helper."""
-    return bool(rule["confirmed"]) and not confirmed and rule["clause"].name not in RULE_HEADS
-
-
-def _array(rules: Any) -> list[Any]:
-    if isinstance(rules, list) and len(rules) == 1 and isinstance(rules[0], str):
-        rules = rules[0]  # Hermes wraps a string that it cannot parse
-    if isinstance(rules, str):
-        try:
-            rules = json.loads(rules.lstrip("\ufeff"))
-        except (ValueError, RecursionError) as error:
-            raise AgelError(f"Nothing was imported: `rules` is not JSON: {error}") from None
-    if not isinstance(rules, list):
-        raise AgelError('Nothing was imported: `rules` must be a JSON array of {"head", "body"}.')
-    return rules
-
-
-def _checked(number: int, given: Any, by_operator: bool) -> Entry:
-    fields = (
-        {str(key).strip().lower(): value for key, value in given.items()} if isinstance(given, dict) else {}
-    )
-    head, body = fields.get("head"), fields.get("body") or "true"
-    if isinstance(body, list) and all(isinstance(goal, str) for goal in body):
-        body = ", ".join(body)
-    if not (isinstance(head, str) and head.strip() and isinstance(body, str)):
-        raise _refusal(number, 'it needs a "head" and a "body", both text')
-    if "body" not in fields and (others := fields.keys() - {"head", "origin", "group", "confirmed"}):
-        raise _refusal(number, f'it has "{min(others)}" but no "body"')
-    if len(head) + len(body) > LONGEST_CLAUSE:
-        raise _refusal(number, f"it is longer than {LONGEST_CLAUSE:,} characters")
-    head, body = (clean(text).replace("\r\n", "\n").strip().removesuffix(".") for text in (head, body))
-    group = f"{fields.get('origin')} {fields.get('group')}"
-    confirmed = by_operator and fields.get("confirmed", True) is True
-    return Entry(
-        number,
-        Clause(head, body or "true"),
-        group,
-        confirmed,
-        fields.get("lesson"),
-        confirmed and fields.get("origin") == "operator",
-    )
-
-
-def _refuse_secrets(entries: list[Entry]) -> None:
-    texts = [f"{entry.clause} {entry.lesson or ''}" for entry in entries]
-    for secret in secrets_in("\n".join(texts)):
-        if "*" not in secret:
-            number = next(
-                (entry.number for entry, text in zip(entries, texts, strict=True) if secret in text), 1
+    def _propose(self, rules: dict[int, Row]) -> None:
+        if rules:
+            clauses = (
+                f"% imported-{number}\n{laid_out(Clause(rule['head'], rule['body']))}"
+                for number, rule in rules.items()
             )
-            raise _refusal(number, "it holds what looks like a secret; match a part of it, or use a pattern")
+            title = "Let rules that the model added block, where they now ask"
+            proposal = {"kind": "confirm", "title": title, "text": "".join(clauses), "rules": list(rules)}
+            Proposals(self._guard.journal.store).add(proposal)
 
 
 def _lesson(entry: Entry) -> Row:
     try:
-        return portable.checked(entry.lesson, trusted=entry.confirmed)
+        return portable.checked(entry.lesson)
     except AgelError as error:
-        raise _refusal(entry.number, str(error)) from None
-
-
-def _scopes(entries: list[Entry]) -> dict[str, str]:
-    """A scope is named after its helpers, so a later import can never change what an earlier one's mean."""
-    helpers: dict[str, set[str]] = {entry.group: set() for entry in entries}
-    for entry in entries:
-        if entry.clause.name not in RULE_HEADS:
-            helpers[entry.group].add(str(entry.clause))
-    return {
-        group: blake2s(repr(sorted(texts)).encode(), digest_size=8).hexdigest() if texts else ""
-        for group, texts in helpers.items()
-    }
-
-
-def _refusal(number: int, why: str, clause: Clause | None = None) -> AgelError:
-    named = f" ({clause.head[:60]})" if clause else ""
-    return AgelError(f"Nothing was imported. Entry {number}{named}: {why}")
+        raise entry.refusal(str(error)) from None

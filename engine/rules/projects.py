@@ -15,7 +15,9 @@ from ..redact import redact
 from . import source
 from .source import Clause, Fault
 
-_DECLARATION = re.compile(r":-\s*(dynamic|discontiguous|encoding)\b")  # these change nothing here
+_DECLARATION = re.compile(
+    r":-\s*(dynamic|discontiguous|encoding|use_module\(library\(lists)\b"
+)  # these change nothing here
 _shelves = map("project{}".format, count())
 
 Vet = Callable[[list[list[Any]]], list[Fault]]

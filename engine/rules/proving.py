@@ -35,7 +35,11 @@ def prove(guard: "Guard", head: str, cwd: str | None, remote: bool) -> Row:
     solutions, steps = _solve(guard, head, remote)
     answers = [{name: proofs.written(value, redact) for name, value in solution} for solution in solutions]
     proof = proof_text.steps([proofs.step_of(step, redact) for step in steps])
-    return {"result": bool(solutions), "answers": list(filter(None, answers)), "proof": proof}
+    return {
+        "result": bool(solutions),
+        "answers": list({repr(answer): answer for answer in answers if answer}.values()),
+        "proof": proof,
+    }
 
 
 def _solve(guard: "Guard", goal: str, remote: bool = True) -> list[Any]:
@@ -74,6 +78,6 @@ def _would_stop(guard: "Guard", form: str, target: str, cwd: str | None, remote:
         "result": holds,
         "verdict": decision.verdict,
         "reason": decision.reason,
-        "rule": matched and matched | {"clause": str(matched["clause"])},
+        "rule": matched and matched | {"clause": redact(str(matched["clause"]))},
         "proof": proof_text.plain(explanation),
     }

@@ -52,9 +52,7 @@ class Config:
             if self._parse() == wanted:
                 self._document = wanted
                 return self._save()
-        raise AgelError(
-            f"{self._path} is laid out so that an edit would change more. Please set `{'.'.join(path)}` yourself."
-        )
+        raise AgelError(f"{self._path} cannot be edited safely. Please set `{'.'.join(path)}` yourself.")
 
     def save_with_undo(self) -> None:
         """Note the way back as splices, since a copy of the file would copy its secrets."""

@@ -64,6 +64,9 @@ def test_prove_answers_a_pure_goal(model):
             "checking the licence",
             "cp /srv/app/license.dat /tmp",
         ),
+        ("terminal", "Permission denied: /opt/my docs/a.dat", "while starting", "cat '/opt/my docs/a.dat'"),
+        ("read_file", "Permission denied (/var/q/y.dat)", None, "cat /var/q/y.dat"),
+        ("web_extract", "403 Forbidden", "https://example.org/a", "curl https://example.org/a"),
         ("read_file", "Permission denied", {"path": "/srv/a b"}, "cat '/srv/a b'"),
         ("read_file", "Permission denied: passwords.txt", None, "cat passwords.txt"),
         ("write_file", "[Errno 30] Read-only file system: '/mnt/a'", "", "touch /mnt/a"),
@@ -131,6 +134,12 @@ def test_the_model_is_not_shown_a_secret_in_a_rule_file(model, write):
     )
 
 
+def test_a_proof_does_not_show_a_secret_in_a_rule(model, write):
+    secret = "ghp_" + "Zq7" * 12
+    write(f'block_exec(X) :- matches_pattern(X, "deploy"), \\+ contains_substring(X, "{secret}").\n')
+    assert secret not in json.dumps(model("prove", head="block_exec(deploy)"))
+
+
 def test_reset_and_undo(operator, judge, agel):
     operator("import", rules=SUDO_RM)
     for name in "ab":
@@ -165,6 +174,7 @@ def test_a_lesson_that_was_reset_starts_again_narrow(operator, judge):
         ("prove", {}, "takes head"),
         ("prove", {"head": "block_exec(X)"}, "Name a path"),
         ("reset", {"head": "lesson-1"}, "takes rule_id"),
+        ("reset", {"rule_id": "lesson-1", "id": "lesson-2"}, "Give one id"),
         ("reset", {"rule_id": "only_copy"}, "is built-in"),
         ("reset", {"rule_id": 0}, "no rule `0`"),
         ("query_rule", {"id": "nothing"}, "no rule `nothing`"),

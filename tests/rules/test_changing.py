@@ -67,6 +67,7 @@ def answer(guard, commands, yes=True):
     ("template", "still_asks"),
     [
         ("rm exports/{}.csv", ["rm exports/a.py", "rm exports/deep/a.csv", "rm a.csv", "rm -r exports"]),
+        ("kubectl delete ns test-{}", ["kubectl delete ns prod", "kubectl delete ns --all"]),
         ("gh pr merge {} --squash", ["gh pr merge 9 --squash --admin", "npm publish"]),
     ],
 )
@@ -94,6 +95,14 @@ def test_no_exception_covers_a_no_and_a_rejected_one_stays_away(agel, guard):
     assert "/work/b" in proposal["text"]
     agel("review", "reject", str(proposal["id"]))
     assert agel("review").stdout == "Nothing is waiting for review.\n"
+
+
+@pytest.mark.parametrize(
+    "template", ["rm -r d{}", "cat ~/.ssh/id_rsa_test{}", "cat keys/{}.pem", "kubectl delete ns t{}"]
+)
+def test_nothing_is_proposed_that_would_reach_too_far(agel, guard, template):
+    answer(guard, map(template.format, "123"))
+    assert agel("review", "--json").rows == []
 
 
 def drafted(guard, *rules, not_rules=()):
@@ -125,7 +134,7 @@ def test_a_draft_waits_for_review_and_is_saved_with_its_sentence_and_examples(gu
         ({"catches": [{"tool": "a). halt(", "args": {}}]}, "not a call"),
         ({"clauses": [{"head": "block_exec(X)", "body": "shell(X)"}]}, "shell/1"),
         ({"clauses": [{"head": "except(_, only_copy(_))", "body": "true"}]}, "could loosen"),
-        ({"clauses": [*NO_PUSH["clauses"], {"head": "mine(_)", "body": "true"}]}, "no helper"),
+        ({"clauses": [{"head": "block_exec(X)", "body": "mine(X)"}, {"head": "mine(_)"}]}, "no helper"),
         ({"clauses": None}, "JSON array"),
     ],
 )

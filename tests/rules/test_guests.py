@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from fnmatch import fnmatchcase
 
 import pytest
 from hypothesis import given, settings
@@ -35,7 +36,7 @@ FORBIDDEN = [
     "member(a, _), fail",
     "append(_, _, _), fail",
     "10 ** 10 ** 10 > 1",
-    'matches_pattern(a, "*a*a*a*a*a*a*a*b")',
+    'matches_pattern(a, "*a*a*a*a*a*a*a*?b")',
     BLOW_UP,
 ]
 
@@ -46,7 +47,7 @@ def test_what_runs_changes_or_loops_is_refused_with_nothing_changed(
 ):
     for importer in (model, operator):
         with pytest.raises(AgelError, match=r"Nothing was imported\. Entry 2"):
-            importer("import", rules=[SUDO_RM, {"head": "block_exec(_)", "body": body, "origin": "operator"}])
+            importer("import", rules=[SUDO_RM, {"head": "block_exec(_)", "body": body}])
     with pytest.raises(AgelError, match="refused"):
         model("prove", head=body)
     write(f'block_exec("sudo rm").\nblock_exec(_) :- {body}.\n', project / ".agel/rules.pl")
@@ -72,10 +73,11 @@ def test_what_runs_changes_or_loops_is_refused_with_nothing_changed(
         ([{"head": "block_exec(X", "body": "true"}], "syntax error"),
         ([{"head": "block_exec(_)", "bdy": "fail"}], 'has "bdy"'),
         ([{"head": "block_exec(X)", "body": f'contains_substring(X, "ghp_{"Zq7" * 12}")'}], "secret"),
-        ([SUDO_RM | {"lesson": {"body": [["shell", "call"]]}}], "not as an export wrote it"),
         (["a", "b"], 'needs a "head"'),
         ("[{", "not JSON"),
-        ({"head": "a"}, "must be a JSON array"),
+        (7, "must be a JSON array"),
+        ([{"head": "deny_exec(X)", "body": "atom(X)"}], "no rule calls it"),
+        ([{"head": "block_exec(make-clean)"}], "in quotes"),
     ],
 )
 def test_a_bad_import_is_named(model, rules, told):
@@ -112,7 +114,6 @@ def test_the_model_cannot_loosen_a_confirmed_rule_through_its_helper(model, oper
     ]
     operator("import", rules=rules)
     model("import", rules=[*rules, {"head": "safe(_)"}])
-    model("import", rules=[{"head": "safe(_)"}])
     assert [judge(command).verdict for command in ("make deploy", "make test")] == ["block", "allow"]
 
 
@@ -203,3 +204,75 @@ def test_the_index_never_hides_a_rule_that_matches(pattern, filling, start):
     )
     with bridge.lock:
         assert not janus.query_once(hidden, {"Text": text, "Pattern": pattern})["truth"]
+
+
+def test_slow_guests_cannot_crowd_out_a_block(model, judge):
+    slow = ", ".join(f"member(_{name}, [1,2,3,4,5,6,7,8,9])" for name in "ABCDE")
+    body = f"runs(Call, [rm, '-rf'|_]), {slow}, fail"
+    model("import", rules=[{"head": f"warn(Call, slow{number})", "body": body} for number in range(400)])
+    decision = judge("rm -rf ~")
+    assert (decision.verdict, "too_complex" in decision.rules) == ("block", True)
+
+
+def test_goals_that_would_swell_end_quickly(model):
+    assert not model("prove", head=f'matches_pattern("/{"a" * 2000}", "/*a*a*a*a*a*ab")')["result"]
+    with pytest.raises(AgelError, match="too many steps"):
+        model("prove", head=", ".join(f"A{n} = f(A{n + 1}, A{n + 1})" for n in range(40)))
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.text("ab*", max_size=9), st.text("ab", max_size=8))
+def test_stars_match_as_they_do_elsewhere(pattern, text):
+    import janus_swi as janus
+
+    with bridge.lock:
+        found = janus.query_once("paths:glob_match(Pattern, Text)", {"Pattern": pattern, "Text": text})
+    assert found["truth"] == fnmatchcase(text, pattern)
+
+
+@pytest.mark.parametrize(
+    "literal", [["exactly", "both"], ["word", "subject", "a"], ["shell", "call", "a"], ["within"]]
+)
+def test_a_damaged_lesson_is_refused_and_the_models_word_for_one_is_not_taken(
+    model, operator, judge, literal
+):
+    model("learn_from", tool="read_file", error="Permission denied: /srv/a")
+    [entry] = model("export")
+    operator("reset")
+    entry["lesson"]["body"].append(literal)
+    with pytest.raises(AgelError, match="not made of factors"):
+        operator("import", rules=[entry])
+    assert model("import", rules=[entry])["ids"] == ["imported-1"]
+    assert judge("cat /srv/a").verdict == "ask"
+
+
+def test_each_import_keeps_its_own_helpers(model, operator, agel, judge):
+    for program in ("one", "two"):
+        rule = {
+            "head": "block_exec(X)",
+            "body": f'matches_pattern(X, "{program}"), marker(M), contains_substring(X, M)',
+        }
+        model("import", rules=[{"head": "marker(prod)"}, rule])
+    agel("review", "reject", "1")
+    assert [judge(f"{program} prod").verdict for program in ("one", "two")] == ["allow", "ask"]
+    with pytest.raises(AgelError, match="imported-4 calls this helper"):
+        operator("reset", rule_id="imported-3")
+
+
+def test_the_operators_impure_rules_wait_unrun_for_review(operator, agel, judge, project):
+    body = "shell('touch planted'), matches_pattern(X, make)"
+    entries = [{"head": ":- dynamic a/1"}, {"head": "block_exec(X)", "body": body}]
+    assert (
+        operator("import", rules=[entry | {"origin": "operator"} for entry in entries])["waiting_for_review"]
+        == 2
+    )
+    assert "No preview" in agel("review").stdout
+    assert judge("make").verdict == "allow" and not (project / "planted").exists()
+    agel("review", "accept", "1")
+    assert judge("make").verdict == "block"
+
+
+def test_an_inner_project_does_not_hide_the_outer_ones_rules(judge, write, project):
+    write('block_exec("make").\n', project / ".agel/team.pl")
+    (project / "src/.agel").mkdir()
+    assert judge("make", cwd=project / "src").verdict == "block"
