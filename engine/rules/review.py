@@ -25,7 +25,7 @@ class Review:
         with bridge.lock:
             self._guard.refresh()
             for rule, approvals, clause in self._exceptions():
-                title = f"Stop asking under {rule} for any call that fits this clause, after {approvals} approvals"
+                title = f"Stop asking under {rule} for whatever fits this, after {approvals} approvals"
                 text = f"% Proposed because a person kept approving such calls.\n{clause}"
                 self._proposals.add({"kind": "exception", "title": title, "text": text})
         return [
