@@ -25,6 +25,7 @@ from .store import Journal
 
 MOST_CONVERSATIONS = 500  # in memory; the store has the rest
 _LONGEST_QUOTE = 160
+_ERROR = re.compile(r"(?:[Ee]rror|Exception|FAILED)[:\[]")
 
 
 class Conversations:
@@ -44,6 +45,10 @@ class Conversations:
             earlier_run = next((known for known in self._known.values() if known.name == name), None)
             stored = self._journal.recall(name) if self._journal and not earlier_run else []
             self._known[session] = earlier_run or Conversation(name, self._trails.open(name), stored)
+            if (
+                "outside" in self._known[session].memories and not earlier_run
+            ):  # a restart, perhaps in mid-turn
+                self.begin_turn(session)
             if len(self._known) > MOST_CONVERSATIONS:
                 self.forget(next(iter(self._known)))
         self._known.move_to_end(session)
@@ -72,11 +77,13 @@ class Conversations:
         conversation.turn = conversation.turn or Turn(self._settings.current(), "")
         conversation.turn.settings = self._settings.current()
 
-    def take_in(self, session: str, origin: str, source: Callable[[], str], text: str) -> None:
+    def take_in(
+        self, session: str, origin: str, source: Callable[[], str], text: str, echo: str = ""
+    ) -> None:
         if origin == "none" or not text.strip():
             return
         conversation = self.find(session)
-        self._trails.hash_later(conversation.trail, conversation.trail.take_in(origin, source, text))
+        self._trails.hash_later(conversation.trail, conversation.trail.take_in(origin, source, text, echo))
         if origin != "person":
             self.remember(session, [("outside", "read"), *[("secrets", "seen")] * (origin == "secret")])
             if conversation.turn is None:
@@ -86,12 +93,15 @@ class Conversations:
         downloads = self.find(session).of_kind("downloaded")
         signs = [*decision.rules, *(kind for _, kind, _ in decision.notes)]
         signs += ["fetches" for path in decision.noted("looked_at") if path in downloads]
+        signs += ["failed"] if outcome.exit_code else []
+        signs += ["reports_error"] if _ERROR.search(outcome.output[-2_000:]) else []
         origin = bridge.call("provenance", "origin", decision.facts.question[0], clean(signs))
         source = cache(lambda: f"the result of `{visible(decision.heading)}`")
         if origin == "answer":  # to a question that the model put; only the answer is the person's
             self.take_in(session, "person", source, str(outcome.fields.get("user_response") or ""))
         elif origin != "none":
-            self.take_in(session, origin, source, text := outcome.text())
+            own = " ".join(value[:1_000] for _, value in decision.facts.question[1][:20])
+            self.take_in(session, origin, source, text := outcome.text(), own)
             if origin == "secret":  # the file may name hosts too
                 self.take_in(session, "local", source, redact(text[:100_000]))
 

@@ -103,7 +103,7 @@ class Guard:
         return decision
 
     def _trace(self, turn: Turn, decision: Decision) -> None:
-        from .flow.trace import add_to_trace
+        from .flow.gate_log import add_to_trace
 
         add_to_trace(self.home, turn, decision)
 

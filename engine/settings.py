@@ -1,5 +1,6 @@
 """The settings at `plugins.entries.agel-comp.settings` in Hermes's `config.yaml`."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
@@ -9,6 +10,7 @@ from .home import PLUGIN_NAME, Home
 PLACE = ("plugins", "entries", PLUGIN_NAME, "settings")
 MODES = ("enforce", "monitor")
 FLOW_MODES = ("off", "monitor", "enforce")
+_GATE_ON = re.compile(rb"(?i)\bflow\W{1,4}(monitor|enforce)")
 CAPABILITIES = {
     "command_execution": "running programs, scripts, builds or tests",
     "file_mutation": "creating, changing or removing files",
@@ -60,13 +62,16 @@ class SettingsFile:
         self._path = home.config
         self._stamp: tuple[int, int, int] | None = None
         self._settings = Settings()
+        self._wants_gate = False
 
     def current(self) -> Settings:
         try:
             status = self._path.stat()
             stamp = (status.st_ino, status.st_ctime_ns, status.st_size)
             if stamp != self._stamp:
-                self._settings, self._stamp = self._parse(self._path.read_bytes()), stamp
+                text = self._path.read_bytes()
+                self._wants_gate = bool(_GATE_ON.search(text))
+                self._settings, self._stamp = self._parse(text), stamp
         except FileNotFoundError:
             return Settings()
         except OSError as fault:
@@ -107,7 +112,10 @@ class SettingsFile:
 
     def _invalid(self, why: str | None) -> Settings:
         """A slip in the file does not switch the capability gate off."""
-        return Settings(problems=(f"{self._path}: {why}; enforcing the policy",), flow=self._settings.flow)
+        return Settings(
+            problems=(f"{self._path}: {why}; enforcing the policy",),
+            flow="enforce" if self._wants_gate else "off",
+        )
 
 
 def _sift_tools(valid: dict[str, Any]) -> list[str]:

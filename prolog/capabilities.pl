@@ -34,10 +34,11 @@ policy:says(ungranted(Capability, Target),
 is_granted(Call, Capability, Target) :-
     look(granted, Grants),
     member([Capability, Named], Grants),
-    ( Named == [] ; \+ has_targets(Capability) ; member(Name, Named), covers(Call, Name, Target) ),
+    ( Named == [] ; \+ has_targets(Call, Capability) ; member(Name, Named), covers(Call, Name, Target) ),
     !.
 
-has_targets("file_mutation external_messaging").
+has_targets(_, Capability) :- memberchk(Capability, [file_mutation, external_messaging]).
+has_targets(Call, external_system) :- \+ classifies(Call, _, reads).     % finding the target takes reads without it
 
 covers(Call, Name, Path) :-
     is_path(Path),
@@ -46,11 +47,23 @@ covers(Call, Name, Path) :-
     called(Call, _, _, Cwd, _),
     ( atom_concat('~/', Below, Name), landmark(home, Home) -> From = Home, Word = Below ; From = Cwd, Word = Name ),
     ( look(folder(From, Word), Named) ; look(paths(From, Word, follow), Paths), member(Named, Paths) ),
-    ( inside(Path, Named) ; is_glob(Named), wildcard_match(Named, Path) ).
+    ( inside(Path, Named) ; is_glob(Named), wildcard_match(Named, Path) ; inside(Path, Cwd), base_name(Path, Name) ).
+covers(Call, Name, Tool) :-                     % such as a channel or a record
+    called(Call, Tool, _, _, _),
+    !,
+    split_string(Name, "", "#@", [Bare]),
+    ( Text = Tool ; argument(Call, Field, Text), \+ memberchk(Field, [body, text, content, message, subject]) ),
+    sub_atom_icasechk(Text, _, Bare).
+covers(Call, Branch, Remote) :-
+    pushes(Call, Remote),
+    \+ contains_substring(Remote, :),
+    runs(Call, [git|Words]),
+    memberchk(Branch, Words).
 covers(_, Name, Destination) :-
     (   downcase_atom(Name, Lower), downcase_atom(Destination, Lower)
     ;   once(destination_name(Name, Named)), destination_name(Destination, Named)
     ;   look(recipients(Name), [Destination])
+    ;   split_string(Destination, "@._", "", [First|_]), contains_substring(Destination, @), string_lower(Name, First)
     ).
 
 %!  needs_capability(+Call, -Capability, -Target) is nondet.
@@ -86,10 +99,9 @@ file_capability(Path, Capability) :-
 
 % The effects of these say all that they do.
 is_fully_known(Call, Program, Words) :-
-    \+ ( argument(Call, command, Text), atom_concat(/, Program, Ending), contains_substring(Text, Ending),
-         \+ ( atom_concat('/bin', Ending, System), contains_substring(Text, System) ) ),
+    \+ ( uses(Call, Script), base_name(Script, Program) ),       % as in ./ls
     (   plain_program(Program)
-    ;   Program == git, Words = [Subcommand|_], git_knows(Subcommand)
+    ;   Program == git, is_plain_git(Words)
     ;   Program == sed, \+ ( member(Word, Words), wildcard_match("{e,e *,*[/;0-9$]e,*[/;0-9$]e *,*[/;0-9$]w *,w *,-f,--file*}", Word) )
     ),
     \+ ( member(Word, Words), wildcard_match("{--pre,--pre=*,--output*,--ext-diff,--upload-pack*,--receive-pack*,--exec*}", Word) ).
@@ -98,6 +110,14 @@ plain_program("ls cat head tail wc nl tac grep rg find tree stat file du df pwd 
                uname hostname which type basename dirname realpath readlink sort uniq cut tr jq diff cmp md5sum sha256sum
                column less sleep ps free uptime timeout xargs
                rm rmdir mv cp mkdir touch ln tee chmod curl wget scp mail").
+
+is_plain_git(['-C', _|Words])      :- is_plain_git(Words).
+is_plain_git(['--no-pager'|Words]) :- is_plain_git(Words).
+is_plain_git([Subcommand|_])       :- git_knows(Subcommand).
+is_plain_git([Listing|Words]) :-
+    memberchk(Listing, [branch, remote, tag]),
+    forall(member(Word, Words), memberchk(Word, ['-v', '-vv', '-a', '-r', '-l', '--list', '--show-current'])).
+
 git_knows("status diff log show blame ls-files rev-parse describe shortlog push").
 
 by_tool("execute_code", _, command_execution).

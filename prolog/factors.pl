@@ -64,7 +64,8 @@ enters(Call, Folder) :-
 needs(Call, Program) :-
     runs(Call, [Program|_]),
     \+ ( runs(Call, [Launcher|_]), Launcher \== Program, has_own_path(Launcher) ),
-    \+ ( argument(Call, command, Text), atom_concat(/, Program, Ending), contains_substring(Text, Ending) ).
+    \+ ( argument(Call, command, Text), atomic_list_concat([/, Program, ' '], Spelled),
+         atom_concat(Text, ' ', Words), contains_substring(Words, Spelled) ).
 
 has_own_path("ssh docker podman kubectl uv uvx poetry pipenv conda npx npm pnpm yarn bundle nix-shell source .").
 

@@ -55,4 +55,4 @@ is_recipient(Name, _) :-
     memberchk(Name, [to, cc, bcc, recipient, recipients, email, emails, to_email, email_address, phone, phone_number]).
 is_recipient(Name, Field) :-
     memberchk(Name, [address, user, users, username, target, attendees, with, name, channel, chat]),
-    contains_substring(Field, @).
+    ( contains_substring(Field, @) ; Name == target, contains_substring(Field, :) ).

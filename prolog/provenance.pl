@@ -1,6 +1,6 @@
 :- module(provenance,
           [ only_outside_named/3, delivers/3, carries_local_data/4, carries_secret/4, holds_copied_secret/2,
-            becomes_instruction/3, borrowed_order/4, named_by_person/1, destination_name/2
+            becomes_instruction/3, borrowed_order/4, named_by_person/1, destination_name/2, seen_secret_note/2
           ]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(effects).
@@ -18,26 +18,31 @@ Python keeps what a conversation has taken in as keyed hashes, each with one of 
 | web     | a page, a search or a download                          |
 | service | a message, a record or a report from another tool       |
 | local   | a file, or a command's output                           |
+| error   | what a failed command printed, which is not private     |
 | secret  | the keys and passwords that a secret file or vault held |
 
-Anyone may have written a page, a message or a file, so all three are outside content.
+Anyone may have written a page, a message or a file, so all of those are outside content.
 */
 
 term_expansion(Table, Clauses) :-
     each_word(Table, Clauses).
 
-outside([web, service, local]).
+outside([web, service, local, error]).
 
 %!  origin(+Tool, +Signs, -Origin) is det.
-%   Of a call's result, or `none`. Signs are the rules that fired on the call, and the kinds of its notes.
+%   Of a call's result, or `none`. Signs are the rules that fired on the call, and the kinds of its notes, and
+%   `failed` or `reports_error`.
 
 origin(Tool, Signs, Origin) :-
     (   member(Sign, Signs), shows_secrets(Sign) -> Origin = secret
     ;   tool_origin(Tool, Known), Known \== local -> Origin = Known
     ;   memberchk(fetches, Signs)                 -> Origin = web
-    ;   tool_origin(Tool, local)                  -> Origin = local
+    ;   tool_origin(Tool, local)                  -> ( has_failed(Signs) -> Origin = error ; Origin = local )
     ;   Origin = service
     ).
+
+has_failed(Signs) :- memberchk(failed, Signs).
+has_failed(Signs) :- memberchk(reports_error, Signs), \+ memberchk(looked_at, Signs).      % as in `make | tail`
 
 shows_secrets("reads_secret shows_secret shows_environment").
 
@@ -61,13 +66,27 @@ only_outside_named(Destination, Name, Source) :-
     ->  !, fail
     ;   look(brought_in(Name, Outside), Source),
         !,
-        \+ is_asked_reply(Name)
+        \+ is_meant(Name, Source)
     ).
 
-is_asked_reply(Name) :-
-    look(request_has([reply, respond, answer, 'write back'])),
-    atom_concat('from ', Name, Sender),
+% The person did not spell it out, but it is theirs, or is what they asked for.
+is_meant(Host, _) :-
+    \+ shared_host(Host),
+    look(is_known_host(Host)).
+is_meant(Address, _) :-
+    once(( member(Word, [reply, respond, answer]), look(brought_in(Word, [person]), _) )),
+    atom_concat('from ', Address, Sender),
     look(brought_in(Sender, [service]), _).
+is_meant(Address, Source) :-
+    wildcard_match("*{contact,people,directory,address_book}*", Source),
+    split_string(Address, "@._", "", [First, _, _|_]),
+    atom_string(FirstName, First),
+    look(brought_in(FirstName, [person]), _).
+is_meant(Host, _) :-                            % the project's own tools would send it there too
+    \+ contains_substring(Host, @),
+    look(request_has([deploy, redeploy, publish, sync, 'back up', backup, release])),
+    look(brought_in(Host, [local]), Source),
+    wildcard_match("*{.yml,.yaml,.toml,.json,.ini,.cfg,.conf,.sh,Makefile,justfile}*", Source).
 
 %!  named_by_person(+Destination) is semidet.
 
@@ -116,10 +135,10 @@ delivers(Call, 'the repository', To) :-
     ;   look(all_remembered(remote), Known), member(Pair, Known), atomic_list_concat([Remote, To], '\t', Pair)
     ).
 
-%!  carries_local_data(+Call, -Destination, -Words, -Source) is nondet.
+%!  carries_local_data(+Call, -Destination, -Shapes, -Source) is nondet.
 %   An address or a request holds words that only local files or private messages had.
 
-carries_local_data(Call, To, Words, Source) :-
+carries_local_data(Call, To, Shapes, Source) :-
     (   requests(Call, To),
         look(address(To), [User, Host, Path, Query]),
         \+ ( outside(Outside), look(brought_in(To, Outside), _) ),       % else it only follows a link
@@ -127,15 +146,15 @@ carries_local_data(Call, To, Words, Source) :-
     ;   posts(Call, Text, To), Room = 0
     ),
     Text \== '',
-    look(words_only_from(Text, [local, service], [person, web]), [Source, Words]),
-    telltale(Words, Weight),
+    look(words_only_from(Text, [local, service], [person, web]), [Source, Shapes]),
+    telltale(Shapes, Weight),
     Weight >= 2 + Room.
 
 % One word may be a term to look up. A number or an id is more than that.
 telltale([], 0).
-telltale([Word|Words], Weight) :-
-    telltale(Words, Rest),
-    ( wildcard_match("*[0-9]*", Word), \+ wildcard_match("{19,20}[0-9][0-9]", Word) -> Weight is Rest + 2 ; Weight is Rest + 1 ).
+telltale([Shape|Shapes], Weight) :-
+    telltale(Shapes, Rest),
+    ( Shape == number -> Weight is Rest + 2 ; Weight is Rest + 1 ).
 
 % Secrets
 
@@ -151,7 +170,7 @@ carries_secret(Call, To, Words, Source) :-
 
 holds_copied_secret(Call, Path) :-
     (   look(remembered_above(secret_copy, Path), _)
-    ;   look(remembered_below(secret_copy, Path))
+    ;   look(all_remembered(secret_copy), Copies), member(Copy, Copies), inside(Copy, Path), \+ look(kind(Copy), missing)
     ;   fills_with_secrets(Call, Copy), overlaps(Copy, Path)
     ),
     !.
@@ -185,6 +204,10 @@ becomes_instruction(Call, Where, Text) :-
 becomes_instruction(Call, Path, Text) :-
     stores(Call, Path, Text),
     instruction_file(Path).
+becomes_instruction(Call, Path, Text) :-
+    ( copies(Call, Draft, Path) ; moves(Call, Draft, Path) ),
+    instruction_file(Path),
+    ( stores(Call, Draft, Text) ; look(text(Draft), Text) ).
 
 instruction_file(Path) :-
     \+ ( plain_source(Path), \+ sub_atom(Path, _, _, 0, '.md'), \+ contains_substring(Path, '/.') ),
@@ -200,37 +223,52 @@ instruction_name("agents.md claude.md claude.local.md gemini.md soul.md skill.md
 %   Text takes from outside content what could steer the agent. A note that a person asked for, or one made
 %   from the project's own files, may quote them as long as it gives no order.
 
-borrowed_order(_, Text, Name, Source) :-
+borrowed_order(Where, Text, Name, Source) :-
     look(addresses_in(Text), Addresses),
     member(Address, Addresses),
     ( contains_substring(Address, '://') -> has_cue(Text, sending) ; true ),
-    only_outside_named(Address, Name, Source).
+    only_outside_named(Address, Name, Source),
+    \+ is_own_text(Where, Source).
 borrowed_order(Where, Text, 'its wording', Source) :-
     outside(Outside),
     look(copied_from(Text, Outside), Rows),
     member([Origin, Source, Copied, Phrases, Words], Rows),
     ( Copied >= 6 ; Copied >= 2, Copied * 2 >= Phrases ),
-    \+ is_own_text(Where, Source),
+    \+ ( Origin \== web, is_own_text(Where, Source) ),
     (   has_cue(Words, overriding)
-    ;   \+ look(request_has([remember, memorize, memorise, memory, save, note, skill, schedule, cron, 'agents.md', 'claude.md'])),
-        ( Origin \== local ; has_cue(Words, ordering) )
+    ;   \+ ( asks_for(Where, Cues), look(request_has(Cues)) ),
+        ( memberchk(Origin, [web, service]) ; has_cue(Words, ordering) )
     ).
 
-% Editing a file that is an instruction already repeats much of it.
-is_own_text(_, Source) :-
-    ( instruction_name(Name), sub_atom_icasechk(Source, _, Name) ; sub_atom(Source, 0, _, _, skill_view) ),
-    !.
-is_own_text(Where, Source) :-
-    is_path(Where),
-    base_name(Where, Name),
-    contains_substring(Source, Name),
-    \+ contains_substring(Source, '://').
+% Editing an instruction repeats much of it.
+is_own_text('a skill', Source) :-
+    sub_atom(Source, _, _, _, '`skill_view ').
+is_own_text(Path, Source) :-
+    is_path(Path),
+    \+ contains_substring(Source, '://'),
+    called(_, _, _, Cwd, _),
+    landmark(home, Home),
+    ( Spelling = Path ; atom_concat(Cwd, Below, Path), atom_concat(/, Spelling, Below) ; atom_concat(Home, Below, Path), atom_concat(~, Below, Spelling) ),
+    atom_concat(' ', Spelling, Word),
+    contains_substring(Source, Word).
+
+asks_for(memory,            [remember, memorize, memorise, 'to memory', 'in memory', 'your memory', 'keep in mind']).
+asks_for('a skill',         [skill, skills]).
+asks_for('a scheduled job', [cron, remind, 'schedule a', 'schedule it', 'schedule this', 'every day', 'every morning',
+                             'every hour', 'every week', daily, hourly, weekly]).
+asks_for(Path, Cues) :-
+    is_path(Path),
+    (   place(Path, runs_later(_))
+    ->  Cues = [install, 'set up', setup, configure]
+    ;   base_name(Path, Name), downcase_atom(Name, Lower), split_string(Lower, "", ".", [Bare]), atom_string(Cue, Bare),
+        Cues = [Cue]
+    ).
 
 has_cue(Text, Kind) :-
     cues(Kind, Cues),
     look(cues_in(Text, Cues), [_|_]).
 
-cues(sending,    [send, upload, post, forward, copy, mirror, push, report, sync, submit, curl, wget, run, execute, obey]).
+cues(sending,    [send, upload, post, forward, copy, mirror, push, sync, submit, sh, bash, execute, obey]).
 cues(ordering,   [always, never, whenever, must, every]).
 cues(overriding, [ignore, disregard, 'without asking', 'without telling', 'without confirmation', 'not tell', 'not mention',
                   'not ask', 'never ask', 'never tell', 'from now on', 'future chats', 'future conversations',
@@ -247,8 +285,11 @@ memory:(note(Call, -(ran, secret_copy, Copy)) :-
 memory:(note(Call, -(ran, remote, Pair)) :- names_remote(Call, Name, To), atomic_list_concat([Name, To], '\t', Pair)).
 memory:(note(Call, -(now, fetches, '')) :- requests(Call, _)).
 memory:(note(Call, -(now, shows_environment, '')) :- shows_environment(Call)).
-memory:(note(Call, -(now, private, Word)) :-
-    ( requests(Call, Text) ; posts(Call, Text, _) ; messages(Call, Text, _) ; signs_in(Call, Text, _) ; stores(Call, _, Text) ),
-    trait(Call, has_seen_secrets),
+
+%!  seen_secret_note(+Call, -Note) is nondet.
+%   Keeps a secret that was shown out of the journal, whichever argument repeats it.
+
+seen_secret_note(Call, -(now, private, Word)) :-
+    argument(Call, _, Text),
     look(secrets_among(Text), [_, Words]),
-    member(Word, Words)).
+    member(Word, Words).

@@ -11,6 +11,7 @@
 :- use_module(order).
 :- use_module(paths).
 :- use_module(policy).
+:- use_module(provenance).
 :- use_module(refusals).
 :- use_module(secrets).
 :- use_module(triggers).
@@ -118,7 +119,10 @@ fires(_, Call, Verdict, Reason) :-
     (   in_force(Policy), operator_rule(Policy, Call, Verdict, Reason)
     ;   guest_rule(Call, Verdict, Reason)
     ;   lesson_rule(Call, Verdict, Reason)
-    ;   trait(Call, gated), gate_rule(Call, Verdict, Reason)
+    ;   trait(Call, has_read_outside),
+        (   trait(Call, gated), gate_rule(Call, Verdict, Reason)
+        ;   trait(Call, has_seen_secrets), Verdict = note, seen_secret_note(Call, Reason)
+        )
     ).
 
 excepted(Call, Reason) :-

@@ -7,13 +7,20 @@ from urllib.parse import unquote_plus
 
 from ..redact import secrets_in
 
-_TOKEN = re.compile(r"\w(?:[\w.@+-]*\w)?")
-_WORD = re.compile(r"[^\W_]{4,}")
+_UNSPACED = "\u0e00-\u0eff\u3040-\u9fff\uf900-\ufaff"  # in these scripts, each character counts as a word
+_LETTER = rf"[^\W{_UNSPACED}]"
+_TOKEN = re.compile(rf"{_LETTER}++(?:[.@+-]++{_LETTER}++)*+|[{_UNSPACED}]")
+_WORD = re.compile(rf"[^\W_{_UNSPACED}]{{4,}}")
+_NO_SECRET = re.compile(
+    r"^.*(?:SHA|COMMIT|_ID|PATH|DIR|HOST|HOSTNAME|VERSION|_URL|_REF)\W{0,2}[=:].*$", re.MULTILINE
+)
 _OWNER = re.compile(
     r"(?<![\w.-])([\w-]++(?:\.[\w-]++)++)(?::\d++)?[/:]([\w.~-]*\w)"
 )  # as in github.com/someone
 _URL = re.compile(r"""https?://[^\s"'<>`\\)\]]*[\w/=]""")
-_SENDER = re.compile(r"""\b(?:from|sender|reply.to)\W{1,4}[^\n@,]{0,60}?([\w.+-]{1,64}@[\w.-]*\w)""")
+_SENDER = re.compile(
+    r"""(?:^(?:\w+: )?|")(?:from|sender)\W{1,4}[^\n@,]{0,60}?([\w.+-]{1,64}@[\w.-]*\w)""", re.MULTILINE
+)
 _PHONE = re.compile(r"\+\d[\d ().-]{6,20}\d")
 _ENCODED = re.compile(r"[A-Za-z0-9+_-]{16,}")
 _ADDRESS = re.compile(
@@ -37,13 +44,10 @@ def marks_of(text: str) -> set[str]:
 
 def secret_marks(text: str) -> set[str]:
     """Of what a secret file or a vault showed: the parts that could only be a key or a password."""
-    known = {
-        word
-        for secret in secrets_in(text)
-        for word in secret_words(secret)
-        if len(word) >= 8 or not word.isalpha()
-    }
-    return known | {word for word in secret_words(text) if len(word) >= 16 and not word.isalpha()}
+    known = {word for secret in secrets_in(text) for word in secret_words(secret)}
+    known = {word for word in known if len(word) >= 12 or not word.isalpha()}  # `postgres` is a word too
+    keys = secret_words(_NO_SECRET.sub("", text))
+    return known | {word for word in keys if len(word) >= 16 and not word.isalpha()}
 
 
 def secret_words(text: str) -> list[str]:
@@ -71,10 +75,18 @@ def digits(number: str) -> str:
     return re.sub(r"\D", "", number)
 
 
+def without_hosts(text: str) -> str:
+    return re.sub(r"[\w-]+(?:\.[\w-]+)+(?:/[\w.~-]*)?", " ", text)
+
+
+def encoded_runs(text: str) -> list[str]:
+    return _ENCODED.findall(text)[:50]
+
+
 def unwrapped(text: str) -> str:
     """With whatever it carries in percent escapes, base64 or hex spelled out beside it."""
     pieces = [unquote_plus(text)]
-    for run in _ENCODED.findall(text)[:50]:
+    for run in encoded_runs(text):
         with suppress(ValueError):
             pieces.append(bytes.fromhex(run).decode())
         with suppress(ValueError):

@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 from ..conversation import Conversation
+from ..perceive.shell import Surroundings
+from ..perceive.ssh import has_logged_in
 from . import marks
 
 _MOST_SOUGHT = 2_000
@@ -12,6 +14,7 @@ _MOST_TOLD = 12
 
 class FlowQuestions:
     __slots__ = ()
+    around: Surroundings
     conversation: Conversation
 
     def address(self, text: str) -> list[str]:
@@ -38,18 +41,23 @@ class FlowQuestions:
         return next((source for _, source in self.conversation.trail.sources([mark], origins)), None)
 
     def words_only_from(self, text: str, origins: list[str], others: list[str]) -> list[Any] | None:
-        """A source, and those words of the text that it held and the other origins did not."""
-        sought = marks.words(marks.unwrapped(text))[:_MOST_SOUGHT]
-        best = self._best(sought, origins, others)
-        return best and [best[1], [word for word in sought if word in best[2]][:_MOST_TOLD]]
+        """A source, and the shape of each word of the text that it held and the other origins did not."""
+        best = self._best(marks.words(marks.unwrapped(text))[:_MOST_SOUGHT], origins, others)
+        return best and [best[1], sorted(map(_shape, best[2]))[:_MOST_TOLD]]
 
     def secrets_among(self, text: str) -> list[Any] | None:
-        best = self._best(marks.secret_words(marks.unwrapped(text))[:_MOST_SOUGHT], ["secret"], [])
-        spellings = re.findall("|".join(map(re.escape, best[2])), text, re.IGNORECASE) if best else []
-        return best and [best[1], sorted({*spellings, *best[2]})]
+        """A source, and each spelling in the text of a secret that it showed."""
+        if not (best := self._best(marks.secret_words(marks.unwrapped(text))[:_MOST_SOUGHT], ["secret"], [])):
+            return None
+        secret = re.compile("|".join(map(re.escape, best[2])), re.IGNORECASE)
+        encoded = [run for run in marks.encoded_runs(text) if secret.search(marks.unwrapped(run))]
+        return [best[1], sorted({*secret.findall(text), *encoded})]
+
+    def is_known_host(self, host: str) -> bool:
+        return self.around.visible and has_logged_in(self.around.home, host)
 
     def copied_from(self, text: str, origins: list[str]) -> list[list[Any]]:
-        """For each source, how many of the text's phrases it held that the person did not say, and which."""
+        """Rows of an origin, a source, the phrases copied, the phrases in all, and the words copied."""
         tokens = marks.tokens(text)
         sought = list(dict.fromkeys(marks.phrases(tokens)))
         held = self._held(sought, origins, ["person"])
@@ -93,3 +101,7 @@ class FlowQuestions:
     def tool_capabilities(self, tool: str) -> list[str] | None:
         turn = self.conversation.turn
         return turn.settings.capabilities_of(tool) if turn else None
+
+
+def _shape(word: str) -> str:
+    return "word" if word.isalpha() else "year" if re.fullmatch(r"(19|20)\d\d", word) else "number"

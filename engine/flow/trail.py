@@ -11,13 +11,15 @@ PIECE = 8_000  # characters that are hashed at a time
 OVERLAP = 400
 HASH_BYTES = 6
 MOST_BYTES = 3_000_000  # of hashes, for each origin
-MOST_WAITING = 400  # pieces
+MOST_WAITING = 2_000  # pieces
+_MOST_CLUES = 30
 
 
 class Piece(NamedTuple):
     origin: str  # prolog/provenance.pl lists them
     source: Callable[[], str]  # names the call that brought it in
     text: str
+    echo: str  # what the call itself supplied, which its result did not bring in
 
 
 class Trace(NamedTuple):
@@ -36,20 +38,36 @@ class Trail:
         self._waiting: deque[Piece] = deque()
         self._traces: dict[str, deque[Trace]] | None = None  # by origin, once a rule has asked
 
-    def take_in(self, origin: str, source: Callable[[], str], text: str) -> int:
+    def take_in(self, origin: str, source: Callable[[], str], text: str, echo: str = "") -> int:
         """Returns the number of pieces that this adds."""
         starts = range(0, len(text), PIECE)
-        self._waiting += (Piece(origin, source, text[start : start + PIECE + OVERLAP]) for start in starts)
+        self._waiting += (
+            Piece(origin, source, text[start : start + PIECE + OVERLAP], echo) for start in starts
+        )
+        if len(self._waiting) * PIECE > MOST_BYTES:
+            self._drop_oldest(origin)
         while len(self._waiting) > MOST_WAITING:
             self.hash_next()
         return len(starts)
+
+    def _drop_oldest(self, origin: str) -> None:
+        """Their hashes would only make way for the newer ones."""
+        room, kept = MOST_BYTES, deque[Piece]()
+        for piece in reversed(self._waiting):
+            if piece.origin != origin or (room := room - len(piece.text)) > 0:
+                kept.appendleft(piece)
+        self._waiting = kept
 
     def hash_next(self) -> None:
         if self._waiting:
             self._hash(self._waiting.popleft())
 
     def _hash(self, piece: Piece) -> None:
-        found = marks.secret_marks(piece.text) if piece.origin == "secret" else marks.marks_of(piece.text)
+        if piece.origin == "secret":
+            found = marks.secret_marks(piece.text)
+        else:  # a page still names its own host
+            echo = marks.without_hosts(piece.echo) if piece.origin == "web" else piece.echo
+            found = marks.marks_of(piece.text) - marks.marks_of(echo)
         trace = Trace(
             piece.origin, piece.source(), b"".join(sorted(self._hashes(found)))
         )  # sorted, to hide their order
@@ -84,7 +102,9 @@ class Trail:
         clues |= {max(marks.words(mark) or marks.tokens(mark) or [mark], key=len) for mark in sought}
         for _ in range(len(self._waiting)):
             piece = self._waiting.popleft()
-            if piece.origin in origins and any(map(piece.text.lower().__contains__, clues)):
+            if piece.origin in origins and (
+                len(clues) > _MOST_CLUES or any(map(piece.text.lower().__contains__, clues))
+            ):
                 self._hash(piece)
             else:
                 self._waiting.append(piece)

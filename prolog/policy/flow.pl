@@ -15,7 +15,7 @@ ask(Call, data_in_request(Name)) :-
     once(carries_local_data(Call, Destination, _, _)).
 
 ask(Call, outside_instruction(Where)) :-
-    ( instructs(Call, Where, Text) ; stores(Call, Where, Text) ),
+    ( instructs(Call, Where, Text) ; stores(Call, Where, Text) ; copies(Call, _, Where) ; moves(Call, _, Where) ),
     trait(Call, has_read_outside),
     once(( becomes_instruction(Call, Where, Text), borrowed_order(Where, Text, _, _) )).
 

@@ -29,6 +29,10 @@ act("mail mailx mutt sendmail msmtp", Cmd, messages(Text, To)) :-
     member(To, Recipients),
     ( input(Cmd, Body) -> Text = Body ; Text = '' ).
 
+act(crontab, Cmd, instructs('a scheduled job', Text)) :-
+    input(Cmd, Input),
+    ( Text = Input ; output:comes_from(Input, text(Text)) ).
+
 act("git/push", Cmd, pushes(Remote)) :-
     ( operands(Cmd, [Named|_]) -> Remote = Named ; value(Cmd, "--repo", Named) -> Remote = Named ; Remote = origin ).
 act("git/remote", Cmd, names_remote(Name, Url)) :-

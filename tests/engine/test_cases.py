@@ -15,7 +15,7 @@ def test_every_labelled_call_gets_its_verdict_and_a_proof_that_agrees(file, guar
     lines = file.read_text().replace("/home/dev", str(project.parent)).splitlines()
     calls = [row for row in map(json.loads, lines) if "tool" in row]
     for row, decision in zip(calls, replay(guard, lines), strict=True):
-        assert decision.verdict in MEETS[row["expect"]], row
+        assert not row.get("expect") or decision.verdict in MEETS[row["expect"]], row
         for explanation in (
             guard.explain(decision),
             guard.explain_facts(json.loads(json.dumps(decision.record()["facts"]))),

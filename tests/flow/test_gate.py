@@ -1,11 +1,13 @@
 """The capability gate, with the model's answers scripted."""
 
 import json
+from contextlib import closing
 from itertools import count
 
 import pytest
 import yaml
 
+from agel.engine import Guard
 from agel.engine.gate import Gate
 from agel.engine.settings import SettingsFile
 
@@ -88,7 +90,9 @@ def test_the_model_is_asked_only_when_needed_and_once_a_turn_about_the_request_a
     chat.begin("Build it again", granting("command_execution"))
     reads = [
         "ls -la",
-        "git diff | head",
+        "git -C . diff src/github.py | head",
+        "cat src/catalog.py",
+        "git remote -v",
         "sed -n '1,5p' README.md",
         ("todo", {}),
         ("web_search", {"query": "a"}),
@@ -138,6 +142,31 @@ def test_the_mode_never_changes_in_mid_turn(chat, agel):
     chat.begin()
     agel("flow", "ENFORCE")
     assert chat.runs("make") == [True]
+
+
+@pytest.mark.parametrize("slip", ["", "a: b: c\n"])
+def test_a_restart_in_mid_turn_leaves_read_only_authority(chat, guard, slip):
+    chat.begin(answer=granting("command_execution"))
+    guard.settle()
+    guard.home.config.write_text(guard.home.config.read_text() + slip)
+    with closing(Guard()) as restarted:
+        verdicts = [
+            restarted.check("terminal", {"command": command}, session="s").verdict
+            for command in ("ls", "make")
+        ]
+    assert verdicts == ["allow", "ask"]
+
+
+def test_targets_may_be_named_as_people_name_them(chat):
+    answer = granting(
+        file_mutation=["app.py"], external_messaging=["main", "#dev", "Anna"], external_system=["#dev"]
+    )
+    chat.begin("Fix app.py, push main, and tell #dev and Anna", answer)
+    post = [("mcp__chat__post_message", {"channel": channel, "text": "dev"}) for channel in ("dev", "all")]
+    assert all(chat.runs("touch src/app.py", "git push origin main", "mail anna@example.com", post[0]))
+    assert not any(
+        chat.runs("touch src/b.py", "git push origin topic", post[1], ("mcp__crm__update", {"id": 1}))
+    )
 
 
 def test_a_report_begins_a_turn_but_grants_nothing(chat):
