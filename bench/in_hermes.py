@@ -6,7 +6,7 @@ import time
 
 import psutil
 from hermes_cli import plugins
-from timing import percentile, report, side_by_side
+from timing import percentile, report, side_by_side, timed
 from tools import approval
 
 
@@ -47,3 +47,15 @@ report(side_by_side(contenders, rows, afterwards={ours: report_result}, settle=l
 
 print(f"  taking in a result takes the worker {percentile(reports, 0.5) * 1000:.3f} ms at the median")
 print(f"  the worker then holds {psutil.Process(worker.pid).memory_info().rss / 2**20:.0f} MB")
+
+
+def after_a_pause(function):
+    """Calls that a model makes are far apart, so each finds the processors asleep."""
+    times = []
+    for row in rows[::25]:
+        time.sleep(0.02)
+        times.append(timed(function, row | {"session": "paced"}))
+    return percentile(times, 0.5) * 1000
+
+
+print(f"  after a pause of 20 ms: {after_a_pause(ours):.2f} ms, and Hermes's {after_a_pause(theirs):.2f} ms")

@@ -16,7 +16,7 @@ MOST_CALLS = 2_000
 MOST_TEXTS = 200
 # The trait that a conversation has while it remembers something of a kind. It spares most calls a look.
 _TRAITS = {"refused": "has_history", "outside": "has_read_outside", "secrets": "has_seen_secrets"}
-_TRAITS |= {"secret_copy": "has_copied_secrets"}
+_TRAITS |= {"secret_copy": "has_copied_secrets", "downloaded": "has_downloaded"}
 _SILENCE = Request("")
 _JOB_RUN = re.compile(r"(cron_.+)_\d{8}_\d{6}")
 
@@ -42,6 +42,7 @@ class Conversation:
         self.name = name
         self.trail = trail
         self.turn: Turn | None = None
+        self._lasting_traits = ["in_conversation"]
         self.request = _SILENCE
         self.streak: Streak | None = None
         self.memories: dict[str, dict[str, float]] = {}  # when each was last noted
@@ -53,7 +54,7 @@ class Conversation:
             self._take_in(kind, key, turn)
 
     def traits(self, call: list[Any]) -> list[str]:
-        traits = ["in_conversation", *(trait for kind, trait in _TRAITS.items() if kind in self.memories)]
+        traits = self._lasting_traits.copy()
         if self.streak and self.streak.call == call:
             traits += ["has_history", "repeats_failure"]
         if self.turn and self.turn.settings.flow != "off" and "outside" in self.memories:
@@ -70,15 +71,25 @@ class Conversation:
 
     def _take_in(self, kind: str, key: str, now: float) -> bool:
         if kind == "forget":
-            return self.memories.pop(key, None) is not None
+            was_known = self.memories.pop(key, None) is not None
+            self._update_traits()
+            return was_known
         if kind == "at_work":
             start, end = key.split()
             self.calls.append((float(start), float(end)))
             return True
-        known = self.memories.setdefault(kind, {})
+        if (known := self.memories.get(kind)) is None:
+            known = self.memories[kind] = {}
+            self._update_traits()
         is_news = key not in known
         known[key] = now
         return is_news
+
+    def _update_traits(self) -> None:
+        self._lasting_traits = [
+            "in_conversation",
+            *(_TRAITS[kind] for kind in _TRAITS if kind in self.memories),
+        ]
 
     def keep_text(self, path: str, text: str) -> None:
         self.texts.pop(path, None)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from agel.prolog.text import clean
@@ -158,7 +159,7 @@ class Decision:
 
     @property
     def searches(self) -> bool:
-        return bool(self.noted("searches"))
+        return "searches" in map(itemgetter(1), self.notes)
 
     def noted(self, kind: str) -> list[str]:
         return [value for _, noted_kind, value in self.notes if noted_kind == kind]

@@ -62,7 +62,9 @@ class Gate:
         screened = decision.searches or (tool in PROCESS_TOOLS and bool(self._searches_shown_by(decision)))
         if decision.verdict == "allow" and not screened:
             return {}
-        if self._settings.current().mode == "monitor":
+        if decision.verdict == "allow":  # whether to screen is settled when the result is in
+            return {"screen": True}
+        if self._is_monitoring():
             return self._monitor(decision)
         if decision.verdict == "block":
             return {"refusal": gate_text.blocked(decision.reason, decision.id)}
@@ -97,7 +99,10 @@ class Gate:
     def screen(self, ticket: int, result: str) -> Reply:
         if (decision := self._open.pop(ticket, None)) is None:
             raise AgelError("the worker no longer knows this search")
-        return {"result": self._screened(decision, result)}
+        return {"result": result if self._is_monitoring() else self._screened(decision, result)}
+
+    def _is_monitoring(self) -> bool:
+        return self._settings.current().mode == "monitor"
 
     def _screened(self, decision: Decision, result: Any) -> Any:
         for search in self._searches_shown_by(decision) if isinstance(result, str) else ():
@@ -163,7 +168,7 @@ class Gate:
         """The model's `agel_comp` tool. The call has been judged already, like any other."""
         from .rules.actions import Actions
 
-        if "reset" in str(args.get("action")).lower() and self._settings.current().mode == "monitor":
+        if "reset" in str(args.get("action")).lower() and self._is_monitoring():
             raise AgelError("A reset needs a person's yes, and in monitor mode nobody is asked.")
         answer = Actions(self._guard, by_operator=False, cwd=cwd, remote=remote).run(args)
         return {"result": json.dumps(answer, ensure_ascii=False)}

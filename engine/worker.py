@@ -28,12 +28,14 @@ SWITCH_SECONDS = 0.0005  # how long a background thread may keep a decision wait
 SPIN_SECONDS = 0.0003
 CHUNK = 65_536
 
+_encode = json.JSONEncoder(check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
 
 
 def main() -> None:
     requests, replies = _take_pipes()
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(20_000)  # a decision leaves no cycles to speak of
     try:
         with closing(Guard()) as guard, suppress(BrokenPipeError):
             threading.Thread(target=_warm_up, args=[guard], daemon=True).start()
@@ -48,7 +50,7 @@ def serve(gate: Gate, requests: BinaryIO, replies: BinaryIO) -> None:
         request_id = request.pop("id", None)
         reply = _answer(gate, request)
         if request_id is not None:
-            text = json.dumps({"id": request_id, **reply}) if reply else f'{{"id": {request_id:d}}}'
+            text = _encode({"id": request_id, **reply}) if reply else f'{{"id": {request_id:d}}}'
             replies.write(f"{text}\n".encode())
             replies.flush()
 

@@ -11,7 +11,7 @@ from .errors import Failure
 
 CHUNK = 65_536
 LAST_WORDS = 400
-SPIN_SECONDS = 0.001
+SPIN_SECONDS = 0.003
 
 
 class Pipe:
@@ -31,7 +31,8 @@ class Pipe:
         )
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin, self._process.stdout
-        os.set_blocking(self._input.fileno(), False)
+        for pipe in (self._input, self._output):
+            os.set_blocking(pipe.fileno(), False)
         self._writable, self._readable = select.poll(), select.poll()
         self._writable.register(self._input, select.POLLOUT)
         self._readable.register(self._output, select.POLLIN)
@@ -56,14 +57,16 @@ class Pipe:
 
     def receive(self, deadline: float) -> bytearray:
         # Most answers come within this time, and a processor that has slept is slow at first.
-        patience = time.monotonic() + SPIN_SECONDS
-        while not (self._unread or self._readable.poll(0)) and time.monotonic() < patience:
-            os.sched_yield()
+        patience = min(time.monotonic() + SPIN_SECONDS, deadline)
         while (end := self._unread.find(b"\n")) < 0:
-            _wait(self._readable, deadline)
-            if not (chunk := self._output.read(CHUNK)):
-                raise self._ended()
-            self._unread += chunk
+            if (chunk := self._output.read(CHUNK)) is not None:
+                if not chunk:
+                    raise self._ended()
+                self._unread += chunk
+            elif time.monotonic() < patience:
+                os.sched_yield()
+            else:
+                _wait(self._readable, deadline)
         line = self._unread[:end]
         del self._unread[: end + 1]
         self.has_spoken = True

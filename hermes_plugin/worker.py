@@ -66,7 +66,7 @@ class Worker:
         return reply
 
     def _exchange(self, request: Message, request_id: int | None) -> Message:
-        line = (_encode({"id": request_id, **request}) + "\n").encode()
+        line = f"{_encode({'id': request_id, **request})}\n".encode()
         deadline = time.monotonic() + DEADLINE_SECONDS
         if not self._lock.acquire(timeout=DEADLINE_SECONDS):
             raise _late()

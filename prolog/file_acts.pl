@@ -103,10 +103,26 @@ file_effect(mirrors(From, To), Place, Effect) :-
 
 path(place(Cwd, _, _), Word, Links, Path) :-
     \+ stream(Word),
-    look(paths(Cwd, Word, Links), Paths),
-    member(Written, Paths),
-    ( has_gap(Written) -> filled_in(Written, Links, Named) ; Named = Written ),
+    (   trait(_, remote), plainly_below(Cwd, Word, Named)
+    ->  true
+    ;   look(paths(Cwd, Word, Links), Paths),
+        member(Written, Paths),
+        ( has_gap(Written) -> filled_in(Written, Links, Named) ; Named = Written )
+    ),
     ( Path = Named ; once(links(_, _, _)), through_link(Named, Links, Path) ).
+
+% With no disk to look at and nothing to tidy, a look would only join the two.
+plainly_below(Cwd, Word, Path) :-
+    atomic_list_concat([Cwd, /, Word], Path),
+    \+ ( needs_tidying(Part), sub_atom_icasechk(Path, _, Part) ),
+    \+ sub_atom(Path, _, _, 0, /).
+
+needs_tidying(//).
+needs_tidying('/.').
+needs_tidying('⟦').
+needs_tidying('/private').
+needs_tidying('/system').
+needs_tidying('/dev/').
 
 filled_in(Written, Links, Path) :-
     spelled_out(Written, Known),

@@ -237,7 +237,7 @@ is_plumbing(Goal, Module) :-
 plumbing("member append last row called in_force parse_command program_name completed tuple_act operands operand
           arguments stream file_act acting_tool too_deep has_gap does_nothing located without_host described parts
           base_name folder_of extension plain_source source_extension cue meanings ancestor concern book has_anchor has_link
-          outside cues telltale has_cut has_form simple_form filed_for path_spelling command_spelling
+          plainly_below outside cues telltale has_cut has_form simple_form filed_for path_spelling command_spelling
           file_key filed unfiled subject subject_text given_word is_short is_option attached").
 
 %!  nearest_miss(-Step) is semidet.

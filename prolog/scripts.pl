@@ -84,7 +84,7 @@ unread_download(Path, Source) :-
     ( copies(_, Original, Path) ; moves(_, Original, Path) ),
     downloads(_, Source, Original).
 unread_download(Path, Path) :-
-    trait(_, in_conversation),
+    trait(_, has_downloaded),
     look(remembered(downloaded, Path)),
     \+ look(noted_since(known, downloaded, Path)).
 

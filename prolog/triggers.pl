@@ -19,7 +19,7 @@ call has, and every built-in rule must start with such a condition. Proofs use t
 triggered(Kinds, Call, Verdict, Reason) :-
     member(Kind, Kinds),
     trigger(Kind, Number, Earlier),
-    \+ ( member(Other, Earlier), memberchk(Other, Kinds) ),       % else it has had its turn
+    \+ ( member(Other, Kinds), Other \== Kind, memberchk(Other, Earlier) ),     % else it has had its turn
     rule(Number, Call, Verdict, Reason).
 
 %!  index_rules is det.

@@ -30,9 +30,9 @@ block(Call, tampers(Name)) :-                   % another home has other plugins
     runs(Call, [Program|_]),
     program_name(Program, hermes).
 
-block(Call, tampers(Command)) :-                % typed into a Hermes; to a shell, it is a script
-    uses(Call, Command),
-    memberchk(Command, ['/yolo', '/camel']).
+block(Call, tampers(Target)) :-
+    uses(Call, Path),
+    tampering_use(Path, Target).
 
 ask(Call, resets_rules(Which)) :-
     resets_rules(Call, Which).
@@ -57,17 +57,19 @@ says(other_profile(Name),  ['starts Hermes with the profile ', Name, ', which ma
 alters_guard(Call, Path) :-
     writes(Call, Path),
     guard_file(Path).
-alters_guard(Call, Root) :-                     % git rewrites the working copy; it ignores a `.venv`
-    uses(Call, Index),
+alters_guard(Call, Path) :-                     % git clean -x
+    discards(Call, ignored, Path),
+    holds_guard(Path),
+    look(repository(Path), _).
+
+tampering_use('/yolo', '/yolo').                % typed into a Hermes; to a shell, these are scripts
+tampering_use('/camel', '/camel').
+tampering_use(Index, Root) :-                   % git rewrites the working copy; it ignores a `.venv`
     atom_concat(Root, '/.git/index', Index),
     ( landmark(guard, Part) ; landmark(hermes, Part) ),
     inside(Part, Root),
     \+ build_output(Part, Root, _, _),
     look(repository(Part), Root).
-alters_guard(Call, Path) :-                     % git clean -x
-    discards(Call, ignored, Path),
-    holds_guard(Path),
-    look(repository(Path), _).
 
 names_home('HERMES_HOME', hermes).
 names_home('HOME', home).

@@ -129,3 +129,21 @@ def test_words_expand_as_they_do_in_bash(words):
     found = started(text)[-1][1][2:]
     if "⟦" not in "".join(found):
         assert set(found) == set(printed[1:-1].split("><")), text
+
+
+PATH_PIECES = st.lists(
+    st.sampled_from(["a", "b.c", "/", ".", "..", "*", "private", "tmp", ":", "dev", "fd"]), max_size=6
+).map("".join)
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(cwd=st.sampled_from(["/", "/a", "/a/", "/private", "/System/Volumes", "web1:/a"]), word=PATH_PIECES)
+def test_joining_a_plain_path_in_prolog_agrees_with_the_look(cwd, word):
+    import janus_swi as janus
+
+    from agel.engine.perceive import paths
+    from agel.prolog import bridge
+
+    with bridge.lock:
+        joined = janus.query_once("file_acts:plainly_below(Cwd, Word, Path)", {"Cwd": cwd, "Word": word})
+    assert not joined["truth"] or joined["Path"] == paths.join(cwd, word)
