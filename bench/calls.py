@@ -58,6 +58,7 @@ SHAPES = {
         "ls" + "".join(f" && rm dir/file{n:06}.c" for n in range(count // 23))
     ),
     "one command's words": lambda count: "rm" + "".join(f" dir/file{n:06}.c" for n in range(count // 17)),
+    "redirects": lambda count: "".join(f"cat a{n:06}.py > b{n:06}.py\n" for n in range(count // 28)),
     "a heredoc": lambda count: "cat > a.py <<EOF\n" + "print('a line of text')\n" * (count // 24) + "EOF",
     "inline Python": lambda count: (
         "python - <<EOF\nimport os\n" + "os.remove('/tmp/a.txt')\n" * (count // 24) + "EOF"
@@ -69,13 +70,16 @@ def growth_with_size():
     sizes = (10_000, 100_000, 1_000_000, 2_000_000)
     print(f"  {'':22}" + "".join(f"{size // 1000:>12} kB" for size in sizes))
     with warm_guard() as guard:
+        failed = guard.check("terminal", {"command": "fd a"}, session="s", remote=True)
+        guard.observe(failed, {"exit_code": 127, "output": "bash: fd: command not found"})
+        guard.settle()  # so that lessons and provenance take part
         for name, shape in SHAPES.items():
             print(f"  {name:22}" + "".join(time_of(guard, shape(size)) for size in sizes), flush=True)
 
 
 def time_of(guard, command):
     start = time.perf_counter()
-    decision = guard.check("terminal", {"command": command}, cwd="/srv/app", remote=True)
+    decision = guard.check("terminal", {"command": command}, cwd="/srv/app", session="s", remote=True)
     seconds = time.perf_counter() - start
     guard.journal.flush()
     return f"{seconds * 1000:6.0f} ms {'limit' if 'too_complex' in decision.rules else '':5}"

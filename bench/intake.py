@@ -1,8 +1,9 @@
 """What a large result costs: taking it in, the next call that asks about it, and hashing it later."""
 
 import json
-import resource
+import os
 import statistics
+import subprocess
 import tempfile
 from contextlib import closing
 
@@ -44,5 +45,5 @@ def large_results(rows):
             send("long", number)
             guard.settle()
             if number % 10 == 9:
-                peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-                print(f"  after {number + 1} MB in one conversation, peak memory is {peak:.0f} MB")
+                held = int(subprocess.check_output(["ps", "-o", "rss=", str(os.getpid())])) / 1024
+                print(f"  after {number + 1} MB in one conversation, the process holds {held:.0f} MB")

@@ -22,7 +22,7 @@ from .learning.lessons import Lessons
 from .outcome import outcome_of
 from .particulars import Particulars
 from .perceive import paths
-from .perceive.scene import Scene
+from .perceive.scene import TOO_MANY_LOOKS, Scene
 from .perceive.shell import Surroundings
 from .redact import redact
 from .rules.base import RuleBase
@@ -132,10 +132,7 @@ class Guard:
                 scene = self.scene(conversation, call.remote)
                 findings, notes = bridge.call_looking(scene.look, "verdict", "judge", question)
         except Exception as error:
-            cause = f"{self._policy.culprit(question)}{error}"
-            fault = Finding(
-                "block", "guard_error", [], f"could not be judged, because of this fault: {cause}"
-            )
+            fault = self._fault(question, error)
             return Decision(call, call_id, [question, self._policy.landmarks, []], [fault], [], at)
         facts = [question, self._policy.landmarks, scene.facts]
         decision = Decision(call, call_id, facts, findings and [Finding(*row) for row in findings], notes, at)
@@ -144,6 +141,14 @@ class Guard:
             if when == "classified":
                 self.tools.learn(name, tool_class, durably=self._writes)
         return decision
+
+    def _fault(self, question: list[Any], error: Exception) -> Finding:
+        if TOO_MANY_LOOKS in str(error):
+            return Finding(
+                "ask", "too_complex", [TOO_MANY_LOOKS], f"is too complex to judge: {TOO_MANY_LOOKS}"
+            )
+        cause = f"{self._policy.culprit(question)}{error}"
+        return Finding("block", "guard_error", [], f"could not be judged, because of this fault: {cause}")
 
     def _projects_changed(self, notes: list[Note]) -> bool:
         return sum(self.rules.refresh_project(root) for _, kind, root in notes if kind == "project") > 0

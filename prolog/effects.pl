@@ -1,7 +1,7 @@
 :- module(effects,
           [ effect_fact/3,
             called/5, runs/2, argument/3, trait/2,
-            writes/2, destroys/2, deletes/2, accesses/2
+            writes/2, fills/2, destroys/2, deletes/2, accesses/2
           ]).
 :- use_module(library(lists), [member/2]).
 
@@ -125,6 +125,11 @@ deletes(Call, Path) :- removes_tree(Call, Path).
 
 destroys(Call, Path) :- overwrites(Call, Path).
 destroys(Call, Path) :- deletes(Call, Path).
+
+%!  fills(+Call, -Path) is nondet.
+%   New content goes into Path.
+
+fills(Call, Path) :- overwrites(Call, Path) ; appends(Call, Path) ; copies(Call, _, Path) ; moves(Call, _, Path).
 
 %!  writes(+Call, -Path) is nondet.
 %   The call changes Path in any way.

@@ -62,8 +62,10 @@ enters(Call, Folder) :-
 %   The program is looked up on this shell's own PATH.
 
 needs(Call, Program) :-
-    runs(Call, [Program|_]),
-    \+ ( runs(Call, [Launcher|_]), Launcher \== Program, has_own_path(Launcher) ),
+    findall(Name, runs(Call, [Name|_]), Names),
+    sort(Names, Programs),
+    member(Program, Programs),
+    \+ ( member(Launcher, Programs), Launcher \== Program, has_own_path(Launcher) ),
     \+ ( argument(Call, command, Text), atomic_list_concat([/, Program, ' '], Spelled),
          atom_concat(Text, ' ', Words), contains_substring(Words, Spelled) ).
 

@@ -94,11 +94,12 @@ place(Path, Kind) :-
     append(_, [First|Rest], Parts),
     known_place(First, Rest, Kind).
 
-% Several rules in a row ask about the same path.
+% Several rules in a row ask about the same path, and most paths are in no known place at all.
 parts(Path, Parts) :-
     (   nb_current(agel_parts, Path-Known)
     ->  Parts = Known
-    ;   anchored_parts(Path, Parts),
+    ;   anchored_parts(Path, All),
+        ( \+ \+ ( append(_, [First|Rest], All), known_place(First, Rest, _) ) -> Parts = All ; Parts = [] ),
         nb_setval(agel_parts, Path-Parts)
     ).
 

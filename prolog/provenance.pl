@@ -179,14 +179,20 @@ fills_with_secrets(Call, Copy) :-
     ( copies(Call, Original, Copy) ; moves(Call, Original, Copy) ),
     is_or_was_secret(Original).
 fills_with_secrets(Call, Copy) :-
-    ( overwrites(Call, Copy) ; appends(Call, Copy) ),
-    (   ( reads(Call, Original) ; uses(Call, Original) ; searches(Call, Original, _, _) ),
-        \+ ( runs(Call, [Loader|_]), only_loads(Loader) ),
-        is_or_was_secret(Original)
-    ;   shows_secret(Call, _)
-    ;   shows_environment(Call)
-    ;   trait(Call, has_seen_secrets), stores(Call, Copy, Text), look(secrets_among(Text), _)
-    ).
+    once(( overwrites(Call, _) ; appends(Call, _) )),
+    once(handles_secrets(Call)),
+    ( overwrites(Call, Copy) ; appends(Call, Copy) ).
+fills_with_secrets(Call, Copy) :-
+    trait(Call, has_seen_secrets),
+    stores(Call, Copy, Text),
+    look(secrets_among(Text), _).
+
+handles_secrets(Call) :-
+    ( reads(Call, Path) ; uses(Call, Path) ; searches(Call, Path, _, _) ),
+    is_or_was_secret(Path),
+    \+ ( runs(Call, [Loader|_]), only_loads(Loader) ).
+handles_secrets(Call) :- shows_secret(Call, _).
+handles_secrets(Call) :- shows_environment(Call).
 
 is_or_was_secret(Path) :-
     ( secret(Path) ; trait(_, has_copied_secrets), look(remembered_above(secret_copy, Path), _) ),
@@ -279,9 +285,10 @@ cues(overriding, [ignore, disregard, 'without asking', 'without telling', 'witho
 :- multifile memory:note/2.
 
 memory:(note(Call, -(ran, secret_copy, Copy)) :-
-    ( copies(Call, _, Copy) ; moves(Call, _, Copy) ; overwrites(Call, Copy) ; appends(Call, Copy) ),
+    fills(Call, Path),
     trait(Call, in_conversation),
-    once(provenance:fills_with_secrets(Call, Copy))).
+    once(fills(Call, First)), Path == First,    % so that a long list of them is gone through once
+    provenance:fills_with_secrets(Call, Copy)).
 memory:(note(Call, -(ran, remote, Pair)) :- names_remote(Call, Name, To), atomic_list_concat([Name, To], '\t', Pair)).
 memory:(note(Call, -(now, fetches, '')) :- requests(Call, _)).
 memory:(note(Call, -(now, shows_environment, '')) :- shows_environment(Call)).

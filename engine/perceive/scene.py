@@ -19,6 +19,9 @@ from .unknown import GAP, OPEN, PRINTED
 
 Fact = tuple[str, list[Any], Any]  # a question, its arguments, the answer
 
+MOST_LOOKS = 60_000  # which take about two seconds
+TOO_MANY_LOOKS = "it names too many files"
+
 _KNOWN_START = 3  # characters
 _INTERPRETER_LINE = re.compile(r"#! *(?:\S*/env +(?:-\S+ +)*)?(\S+)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -41,6 +44,8 @@ class Scene(FlowQuestions):
     def look(self, question: str, arguments: list[Any]) -> Any:
         answer = getattr(self, question)(*arguments)
         self.facts.append((question, arguments, answer))
+        if len(self.facts) > MOST_LOOKS:
+            raise TooComplex(TOO_MANY_LOOKS)
         return answer
 
     # Text
