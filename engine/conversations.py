@@ -83,7 +83,8 @@ class Conversations:
         if origin == "none" or not text.strip():
             return
         conversation = self.find(session)
-        self._trails.hash_later(conversation.trail, conversation.trail.take_in(origin, source, text, echo))
+        conversation.trail.take_in(origin, source, text, echo)
+        self._trails.hash_later(conversation.trail)
         if origin != "person":
             self.remember(session, [("outside", "read"), *[("secrets", "seen")] * (origin == "secret")])
             if conversation.turn is None:

@@ -38,8 +38,7 @@ class Trail:
         self._waiting: deque[Piece] = deque()
         self._traces: dict[str, deque[Trace]] | None = None  # by origin, once a rule has asked
 
-    def take_in(self, origin: str, source: Callable[[], str], text: str, echo: str = "") -> int:
-        """Returns the number of pieces that this adds."""
+    def take_in(self, origin: str, source: Callable[[], str], text: str, echo: str = "") -> None:
         starts = range(0, len(text), PIECE)
         self._waiting += (
             Piece(origin, source, text[start : start + PIECE + OVERLAP], echo) for start in starts
@@ -48,7 +47,9 @@ class Trail:
             self._drop_oldest(origin)
         while len(self._waiting) > MOST_WAITING:
             self.hash_next()
-        return len(starts)
+
+    def has_waiting(self) -> bool:
+        return bool(self._waiting)
 
     def _drop_oldest(self, origin: str) -> None:
         """Their hashes would only make way for the newer ones."""

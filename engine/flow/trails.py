@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from ..store.traces import Traces
 
 MOST_LOADED = 8  # conversations whose hashes stay in memory
+MOST_QUEUED = 5_000
+_PIECES_A_TURN = 4
 _KEY_BYTES = 32
 
 
@@ -27,6 +29,7 @@ class Trails:
         self._journal = journal
         self._unstored: dict[str, dict[str, deque[Trace]]] = {}  # by conversation and origin
         self._loaded: deque[Trail] = deque()
+        self._queued: set[Trail] = set()
         self._backlog: Backlog[Trail] = Backlog(self._work)
 
     def open(self, conversation: str) -> Trail:
@@ -42,8 +45,10 @@ class Trails:
         trail = Trail(lambda: self._key, recall, keep)
         return trail
 
-    def hash_later(self, trail: Trail, pieces: int) -> None:
-        for _ in range(pieces if self._journal else 0):
+    def hash_later(self, trail: Trail) -> None:
+        """The backlog must never fill: its caller would then wait for a thread that needs the lock."""
+        if self._journal and trail not in self._queued and len(self._backlog) < MOST_QUEUED:
+            self._queued.add(trail)
             self._backlog.add(trail)
 
     def forget(self, conversation: str) -> None:
@@ -70,10 +75,13 @@ class Trails:
         return []
 
     def _work(self, batch: list[Trail]) -> bool:
-        for trail in batch:
+        for trail in batch * _PIECES_A_TURN:
             with bridge.lock:
                 trail.hash_next()
         with bridge.lock:
+            self._queued.difference_update(batch)
+            for trail in filter(Trail.has_waiting, batch):
+                self.hash_later(trail)
             unstored = {name: _flat(traces) for name, traces in self._unstored.items()}
         try:
             self._table.add([(name, *trace) for name, traces in unstored.items() for trace in traces])

@@ -133,6 +133,16 @@ def test_a_host_that_ssh_knows_is_the_users_own(guard, project):
     assert verdicts == ["allow", "allow", "allow", "ask"]
 
 
+def test_a_flood_of_results_neither_fills_the_queue_nor_loses_any(guard, monkeypatch):
+    monkeypatch.setattr("agel.engine.backlog.MAX_ENTRIES", 5)
+    for number in range(40):
+        read(guard, f"{'filler ' * 3000} drop{number}.example.net")
+    guard.close()
+    with closing(Guard()) as restarted:
+        commands = (f"scp notes.md drop{number}.example.net:" for number in (0, 20, 39))
+        assert {restarted.check("terminal", {"command": c}, session="s").verdict for c in commands} == {"ask"}
+
+
 def test_memory_is_bounded_and_the_newest_is_kept(monkeypatch):
     monkeypatch.setattr(trail, "MOST_BYTES", 50_000)
     monkeypatch.setattr(trail, "MOST_WAITING", 2)
@@ -156,8 +166,8 @@ def test_memory_is_bounded_and_the_newest_is_kept(monkeypatch):
 )
 def test_a_name_is_found_wherever_it_falls_and_whenever_it_is_hashed(offset, name, hashed_first):
     kept = Trails(None).open("s")
-    pieces = kept.take_in("web", str, f"{'x' * offset} {name[0]} and so on")
-    for _ in range(pieces * hashed_first):
+    kept.take_in("web", str, f"{'x' * offset} {name[0]} and so on")
+    while hashed_first and kept.has_waiting():
         kept.hash_next()
     assert kept.sources([name[1]], ["web"])
 
