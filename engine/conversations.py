@@ -4,28 +4,25 @@ import re
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from functools import cache
 
-from agel.prolog import bridge
 from agel.prolog.text import clean
 
 from .conversation import Conversation, Memory, Streak, conversation_id, time_at_work
 from .decision import Decision
+from .flow.intake import pieces_of
 from .flow.trails import Trails
 from .flow.turn import Turn
-from .gate_text import visible
 from .hermes_sessions import first_session
 from .home import Home
 from .outcome import Outcome
 from .perceive import disk
 from .perceive.unknown import OPEN, unknown
-from .redact import is_secret_name, redact
+from .redact import is_secret_name
 from .settings import SettingsFile
 from .store import Journal
 
 MOST_CONVERSATIONS = 500  # in memory; the store has the rest
 _LONGEST_QUOTE = 160
-_ERROR = re.compile(r"(?:[Ee]rror|Exception|FAILED)[:\[]")
 
 
 class Conversations:
@@ -80,7 +77,7 @@ class Conversations:
     def take_in(
         self, session: str, origin: str, source: Callable[[], str], text: str, echo: str = ""
     ) -> None:
-        if origin == "none" or not text.strip():
+        if not text.strip():
             return
         conversation = self.find(session)
         conversation.trail.take_in(origin, source, text, echo)
@@ -89,22 +86,6 @@ class Conversations:
             self.remember(session, [("outside", "read"), *[("secrets", "seen")] * (origin == "secret")])
             if conversation.turn is None:
                 self.begin_turn(session)
-
-    def _take_in_result(self, session: str, decision: Decision, outcome: Outcome) -> None:
-        downloads = self.find(session).of_kind("downloaded")
-        signs = [*decision.rules, *(kind for _, kind, _ in decision.notes)]
-        signs += ["fetches" for path in decision.noted("looked_at") if path in downloads]
-        signs += ["failed"] if outcome.exit_code else []
-        signs += ["reports_error"] if _ERROR.search(outcome.output[-2_000:]) else []
-        origin = bridge.call("provenance", "origin", decision.facts.question[0], clean(signs))
-        source = cache(lambda: f"the result of `{visible(decision.heading)}`")
-        if origin == "answer":  # to a question that the model put; only the answer is the person's
-            self.take_in(session, "person", source, str(outcome.fields.get("user_response") or ""))
-        elif origin != "none":
-            own = " ".join(value[:1_000] for _, value in decision.facts.question[1][:20])
-            self.take_in(session, origin, source, text := outcome.text(), own)
-            if origin == "secret":  # the file may name hosts too
-                self.take_in(session, "local", source, redact(text[:100_000]))
 
     def settle(self) -> None:
         self._trails.settle()
@@ -125,7 +106,8 @@ class Conversations:
         if not decision.noted("rewrites_tree"):  # else what git writes anew would pass for the agent's
             memories.append(time_at_work(decision.at, time.time()))
         self.remember(session, memories)
-        self._take_in_result(session, decision, outcome)
+        for piece in pieces_of(decision, outcome, self.find(session).of_kind("downloaded")):
+            self.take_in(session, *piece)
         conversation = self.find(session)
         conversation.streak = _streak(conversation.streak, decision, outcome, safe_error, now)
         for when, path, text in decision.notes:

@@ -66,7 +66,8 @@ class Reviser:
     def contradict(self, lesson: Row, success: Episode) -> None:
         """A call that the lesson covers has succeeded. What is left is in doubt until it fails again."""
         self.retire(lesson)
-        failures = [Episode.from_row(row) for row in self.book.shelf.episodes_by_id(lesson["evidence"])]
+        stored = self.book.shelf.episodes_by_id(lesson["evidence"])  # some may be forgiven or reset by now
+        failures = [Episode.from_row(row) for row in stored if row["cause"] == lesson["cause"]]
         if lesson["doubted"] or any(failure.subject == success.subject for failure in failures):
             self.book.shelf.forgive(lesson["evidence"])  # the cause is gone
             return

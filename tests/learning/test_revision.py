@@ -162,3 +162,11 @@ def test_repeating_a_few_calls_evicts_no_episodes(agent, guard, monkeypatch):
     for number in range(20):
         agent.run(f"cat /srv/file{number}")
     assert guard.lessons.book.shelf.count_episodes() == 11
+
+
+def test_failures_that_no_longer_count_are_not_made_into_a_narrower_lesson(agent, guard):
+    agent.denied("/srv/finance/q1/a", "/srv/finance/q2/b")
+    [lesson] = guard.lessons.book.lessons.values()
+    guard.lessons.book.shelf.forgive(lesson["evidence"])
+    agent.run("cat /srv/finance/public/c")
+    assert agent.clauses == []

@@ -4,6 +4,7 @@ import ast
 import asyncio
 import json
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -161,3 +162,17 @@ def test_calls_that_race_share_one_question_to_the_model(plugin):
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(plugin.judge, ["make"] * 6)) == [None] * 6
     assert len(asked) == 1
+
+
+def test_a_model_that_stays_silent_leaves_read_only_authority(plugin, monkeypatch):
+    released = threading.Event()
+    hooks.for_home().llm = SimpleNamespace(complete_structured=lambda **_: released.wait())
+    plugin.camel("enforce")
+    plugin.fire("pre_llm_call", "", user_message="Build it", platform="cli")
+    plugin.judge("ls")
+    plugin.fire("post_tool_call", "ls", status="ok", result='{"output": "Makefile"}')
+    monkeypatch.setattr("agel.hermes_plugin.worker.MODEL_DEADLINE_SECONDS", 0.1)
+
+    assert "needs command_execution" in plugin.judge("make")["message"]
+    assert plugin.judge("ls") is None
+    released.set()
