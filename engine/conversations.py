@@ -70,9 +70,9 @@ class Conversations:
 
     def begin_turn(self, session: str) -> None:
         """One that nobody's words began. The request stands, and so does what it granted."""
-        conversation = self.find(session)
-        conversation.turn = conversation.turn or Turn(self._settings.current(), "")
-        conversation.turn.settings = self._settings.current()
+        conversation, settings = self.find(session), self._settings.current()
+        conversation.turn = conversation.turn or Turn(settings, "")
+        conversation.turn.settings = settings
 
     def take_in(
         self, session: str, origin: str, source: Callable[[], str], text: str, echo: str = ""
@@ -106,9 +106,9 @@ class Conversations:
         if not decision.noted("rewrites_tree"):  # else what git writes anew would pass for the agent's
             memories.append(time_at_work(decision.at, time.time()))
         self.remember(session, memories)
-        for piece in pieces_of(decision, outcome, self.find(session).of_kind("downloaded")):
-            self.take_in(session, *piece)
         conversation = self.find(session)
+        for piece in pieces_of(decision, outcome, conversation.of_kind("downloaded")):
+            self.take_in(session, *piece)
         conversation.streak = _streak(conversation.streak, decision, outcome, safe_error, now)
         for when, path, text in decision.notes:
             if when == "stored":

@@ -195,7 +195,7 @@ class Decision:
         tool = self.facts.question[0]
         return _cut(f"{tool} {self._summary}".removeprefix("terminal ").strip(), _LONGEST_HEADING)
 
-    @property
+    @cached_property
     def _summary(self) -> str:
         shown = [
             value if name in ("command", "code", "path") else f"{name}={value}"

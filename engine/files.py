@@ -1,11 +1,14 @@
-"""Noticing that a file has changed, and replacing one whole."""
+"""Noticing that a file has changed, and changing one so that a failure leaves the old one whole."""
 
 import os
-import threading
+import shutil
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .errors import AgelError
 
 _CLOCK_TICK_NS = 20_000_000
 
@@ -55,8 +58,35 @@ def _stamps(names: Iterable[bytes]) -> list[tuple[bytes, int]]:
     return stamps
 
 
-def write_privately(file: Path, text: str) -> None:
-    draft = file.with_name(f".{file.name}.{os.getpid()}.{threading.get_ident()}")
-    draft.touch(0o600)
-    draft.write_text(text, "utf-8")
-    draft.replace(file)
+@contextmanager
+def trying_to(deed: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AgelError(f"cannot {deed}: {error}") from error
+
+
+@contextmanager
+def staging_beside(path: Path) -> Iterator[Path]:
+    """A short-lived folder from which a rename to `path` is atomic."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent, prefix=".agel-") as folder:
+        yield Path(folder)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Links are followed. An old file keeps its mode and owner; a new one is private."""
+    target = path.resolve()
+    with trying_to(f"write {path}"), staging_beside(target) as staging:
+        draft = staging / target.name
+        draft.touch(mode=0o600)
+        with draft.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            old = target.stat()
+            with suppress(PermissionError):  # only root may give a file away
+                os.chown(draft, old.st_uid, old.st_gid)
+            shutil.copymode(target, draft)
+        draft.replace(target)

@@ -114,8 +114,7 @@ class Guard:
 
     def _judge(self, call: Call, call_id: str, hints: dict[str, Any] | None) -> Decision:
         at = time.time()
-        tool = call.tool if call.tool == "terminal" else clean(str(call.tool))
-        question: list[Any] = [tool, [], call.cwd if call.cwd.isascii() else clean(call.cwd), []]
+        question: list[Any] = [clean(str(call.tool)), [], clean(call.cwd), []]
         try:
             self._put_in_force()
             conversation = self._conversations.find(call.session)

@@ -45,14 +45,14 @@ def derivation(lesson: dict[str, Any]) -> Iterator[Line]:
 
 
 def plain(explanation: Explanation) -> str:
-    return _text(lines(explanation))
+    return text_of(lines(explanation))
 
 
 def steps(proof: list[Step]) -> str:
-    return _text(line for step in proof for line in _tree(step, "", ""))
+    return text_of(line for step in proof for line in _tree(step, "", ""))
 
 
-def _text(tree: Iterator[Line]) -> str:
+def text_of(tree: Iterator[Line]) -> str:
     return "\n".join(f"{line.branches}{line.text}  {line.source}".rstrip() for line in tree)
 
 

@@ -103,7 +103,7 @@ guest_id(Clause, Id) :-
 
 guest_withholds(Path) :-
     ( imports(Shelf) ; rules_of_project(Root, Shelf), inside(Path, Root) ),
-    member(Form, [block_read, requires_approval, contains_secrets]),
+    guards_reading(Form),
     filed_for(Shelf, Form, Path, Clause),
     Head =.. [Form, Path],
     within_limits(by_clause(Clause, Head), _).

@@ -82,6 +82,9 @@ teaches(missing_program, _,        warn, likely_to_fail).
 teaches(precondition,    _,        warn, likely_to_fail).
 teaches(unexplained,     firm,     warn, likely_to_fail).
 
+firm_verdicts(Pairs) :-
+    findall(Cause-Verdict, teaches(Cause, firm, Verdict, _), Pairs).
+
 policy:says(learned(Id, What), ['involves ', What, ', and is like ', Before]) :- precedent(Id, Before, _).
 policy:says(probe(Id, What), ['tries ', What, ' in case things have changed since ', Before]) :- precedent(Id, Before, _).
 policy:says(likely_to_fail(Id, What), ['involves ', What, ', and is like ', Before|Advice]) :-

@@ -57,7 +57,7 @@ operator_rule(Policy, Call, Verdict, Reason) :-
 %!  withholds(+Policy, +Path) is nondet.
 
 withholds(Policy, Path) :-
-    member(Form, [block_read, requires_approval, contains_secrets]),
+    guards_reading(Form),
     Head =.. [Form, Path],
     ( has_cut(Policy, Form) -> Policy:Head ; filed_for(Policy, Form, Path, Clause), by_clause(Clause, Head) ).
 

@@ -1,5 +1,5 @@
 :- module(rule_index,
-          [ rule_source/4, simple_form/3, file_clause/2, withdraw/1, has_rules/1,
+          [ rule_source/4, simple_form/3, guards_reading/1, file_clause/2, withdraw/1, has_rules/1,
             candidate/5, offered/4, filed_for/4, by_clause/2
           ]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
@@ -26,6 +26,13 @@ simple_form(block_write,       block, block_write).
 simple_form(block_exec,        block, block_exec).
 simple_form(requires_approval, ask,   requires_approval).
 simple_form(contains_secrets,  ask,   requires_approval).
+
+%!  guards_reading(?Form) is nondet.
+%   A search does not show the lines of a file that such a form holds for.
+
+guards_reading(block_read).
+guards_reading(requires_approval).
+guards_reading(contains_secrets).
 
 %!  file_clause(+Shelf, +ClauseRef) is det.
 %   Does nothing with a clause that is no rule, such as a helper.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from agel.prolog import bridge
 
 from ..backlog import Backlog
+from ..files import staging_beside
 from ..home import Home
 from ..store import Journal, StoreError
 from .trail import Trace, Trail, add
@@ -110,11 +111,8 @@ def _key_of(home: Home) -> bytes:
     """Of processes that make one at once, the first to link its draft wins."""
     file = home.data / "provenance.key"
     if not file.exists():
-        home.make_data_folder()
-        draft = file.with_name(f".{file.name}.{os.getpid()}")
-        draft.touch(0o600)
-        draft.write_bytes(os.urandom(_KEY_BYTES))
-        with suppress(FileExistsError):
+        with staging_beside(file) as staging, suppress(FileExistsError):
+            (draft := staging / file.name).touch(0o600)
+            draft.write_bytes(os.urandom(_KEY_BYTES))
             os.link(draft, file)
-        draft.unlink()
     return file.read_bytes()[:_KEY_BYTES]

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from agel.prolog import bridge
 
-from ..files import Watch, write_privately
+from ..errors import AgelError
+from ..files import Watch, write_atomically
 from ..store import Journal, StoreError
 from ..store.row import SUCCESS, Row
 from .episodes import marks
@@ -117,8 +118,8 @@ class Book:
     def publish(self) -> None:
         with bridge.lock:
             self._catch_up()
-        with suppress(OSError):
-            write_privately(self._mirror, _HEADER + "".join(map(_entry, self.lessons.values())))
+        with suppress(AgelError):
+            write_atomically(self._mirror, (_HEADER + "".join(map(_entry, self.lessons.values()))).encode())
 
     def standing(self, number: int) -> list[Any] | None:
         """What the rules need to know of a lesson."""

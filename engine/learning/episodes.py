@@ -12,6 +12,7 @@ from ..store.row import SUCCESS, Row
 
 Factor = tuple[str, ...]  # a predicate of prolog/factors.pl, and its constants
 
+MOST_EVIDENCE = 50  # failures that a lesson keeps
 _UNUSABLE = (OPEN, REDACTED, "<text ")
 
 

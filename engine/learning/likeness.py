@@ -12,10 +12,9 @@ from agel.prolog import bridge
 from ..errors import AgelError
 from ..home import Home
 from ..settings import SettingsFile
+from ..store import Row
 from .comparer import Comparer
 from .model import Model, locate
-
-Row = dict[str, Any]
 
 MOST_LESSONS = 256  # the latest ones
 MOST_NEAREST = 8

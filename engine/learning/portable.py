@@ -1,6 +1,7 @@
 """A lesson as an entry of an export, and back."""
 
 import time
+from functools import cache
 from typing import Any
 
 from agel.prolog import bridge
@@ -9,21 +10,20 @@ from agel.prolog.text import clean
 from ..errors import AgelError
 from ..store import Row
 from .book import Book
+from .episodes import MOST_EVIDENCE
 
-_VERDICTS = {
-    "refusal": "ask",
-    "person": "ask",
-    "missing_program": "warn",
-    "precondition": "warn",
-    "unexplained": "warn",
-}
 _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("machine", "anchor", "cause", "error", "repair"), str),
     **dict.fromkeys(("doubted", "reported"), bool),
     "failed_at": (int, float),
     "body": list,
 }
-_MOST_FAILURES = 50
+
+
+@cache
+def _verdicts() -> dict[str, str]:
+    """What a firm lesson gives, by its cause."""
+    return dict(bridge.call("lessons", "firm_verdicts"))
 
 
 def exported(lesson: Row) -> Row:
@@ -31,7 +31,7 @@ def exported(lesson: Row) -> Row:
     head, _, body = lesson["clause"].partition(" :- ")
     subject = head.rpartition(" ")[2].removesuffix(")")
     return {
-        "head": f"{_VERDICTS[lesson['cause']]}(Call, failed_before({subject}))",
+        "head": f"{_verdicts()[lesson['cause']]}(Call, failed_before({subject}))",
         "body": body.removesuffix("."),
         "origin": "learned",
         "lesson": {name: lesson[name] for name in _FIELDS} | {"failures": len(lesson["evidence"])},
@@ -42,7 +42,7 @@ def checked(given: Any) -> Row:
     is_whole = isinstance(given, dict) and all(
         isinstance(given.get(name), kind) for name, kind in _FIELDS.items()
     )
-    if not (is_whole and given["cause"] in _VERDICTS and isinstance(given.get("failures"), int)):
+    if not (is_whole and given["cause"] in _verdicts() and isinstance(given.get("failures"), int)):
         raise AgelError('its "lesson" is not as an export wrote it')
     lesson = {name: clean(given[name]) for name in _FIELDS}
     is_text = all(
@@ -54,7 +54,7 @@ def checked(given: Any) -> Row:
     derivation = {"failures": [["(imported)", lesson["error"]]], "successes": [], "contrasts": [], "kept": []}
     return lesson | {
         "evidence": [0]
-        * min(max(given["failures"], 1), _MOST_FAILURES),  # the episodes stay in the other home
+        * min(max(given["failures"], 1), MOST_EVIDENCE),  # the episodes stay in the other home
         "failed_at": min(max(lesson["failed_at"], 0), time.time()),
         "derivation": derivation,
     }

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 from ..store.row import SUCCESS, Row
 from .book import Book
-from .episodes import Episode, Factor, marks
+from .episodes import MOST_EVIDENCE, Episode, Factor, marks
 from .generalise import Draft, factors_of, generalise
 
 MOST_PEERS = 200
-MOST_EVIDENCE = 50
 _MOST_NARROWED = 8
 # One no is about that moment, and one odd error may be chance.
 _FAILURES_NEEDED = {"person": 2, "unexplained": 3}

@@ -108,9 +108,7 @@ class Actions:
             }
         rule = self._shown(self._catalog.get(name))
         if rule["origin"] == "learned" and (lesson := self._guard.lessons.book.derivation(number_of(rule))):
-            return rule | {
-                "derivation": "\n".join(line.branches + line.text for line in proof_text.derivation(lesson))
-            }
+            return rule | {"derivation": proof_text.text_of(proof_text.derivation(lesson))}
         return rule | {"derivation": self._provenance(rule)}
 
     def _provenance(self, rule: Row) -> str:
@@ -178,13 +176,11 @@ class Actions:
 
     def _refuse_if_needed(self, helper: Row) -> None:
         """Without a helper, the rules that call it would mean something else."""
-        others = [
-            rule for rule in self._guard.rules.imports.rules.values() if rule["scope"] == helper["scope"]
-        ]
-        if helper["clause"].name not in RULE_HEADS:
-            for rule in others:
-                if helper["clause"].name in rule["body"]:
-                    raise AgelError(f"imported-{rule['id']} calls this helper; reset that first.")
+        if (name := helper["clause"].name) in RULE_HEADS:
+            return
+        for rule in self._guard.rules.imports.rules.values():
+            if rule["scope"] == helper["scope"] and name in rule["body"]:
+                raise AgelError(f"imported-{rule['id']} calls this helper; reset that first.")
 
     def undo(self) -> Row:
         """For the operator only."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from agel.prolog import bridge
 
-from ..files import Watch, write_privately
+from ..errors import AgelError
+from ..files import Watch, write_atomically
 from ..store import Journal, Row, StoreError
 from .source import Clause
 
@@ -47,8 +48,9 @@ class Imports:
     def publish(self) -> None:
         """Make a change to the table known, here and to other processes."""
         self._catch_up()
-        with suppress(OSError):
-            write_privately(self._mirror, _HEADER + "".join(rule["entry"] for rule in self.rules.values()))
+        text = _HEADER + "".join(rule["entry"] for rule in self.rules.values())
+        with suppress(AgelError):
+            write_atomically(self._mirror, text.encode())
 
     def _catch_up(self) -> None:
         try:

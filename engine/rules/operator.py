@@ -13,7 +13,7 @@ from agel.prolog import bridge
 from agel.prolog.text import clean
 
 from ..errors import AgelError
-from ..files import Watch, write_privately
+from ..files import Watch, trying_to, write_atomically
 from ..home import Home
 from ..perceive import paths
 from . import source
@@ -69,14 +69,10 @@ class Policy:
 
     def add_file(self, file: Path, text: str) -> None:
         """Write a new rule file, unless it would not load."""
-        with self.trying(file, text):
-            try:
-                if file.exists() and file.read_bytes() != text.encode():
-                    raise AgelError(f"{file} exists already; rename it, and try again.")
-                file.parent.mkdir(mode=0o700, exist_ok=True)
-                write_privately(file, text)
-            except OSError as error:
-                raise AgelError(f"cannot write {file}: {error.strerror}") from None
+        with self.trying(file, text), trying_to(f"write {file}"):
+            if file.exists() and file.read_bytes() != text.encode():
+                raise AgelError(f"{file} exists already; rename it, and try again.")
+            write_atomically(file, text.encode())
 
     def _reload(self) -> None:
         last_good = self._last_good()
@@ -129,8 +125,8 @@ class Policy:
             return {}
 
     def _keep(self, sources: Sources) -> None:
-        with suppress(OSError):  # judging needs no writable home
-            write_privately(self._last_good_file, json.dumps(sources))
+        with suppress(AgelError):  # judging needs no writable home
+            write_atomically(self._last_good_file, json.dumps(sources).encode())
 
 
 def _without_edits(sources: Sources, names: set[str], last_good: Sources) -> Sources:

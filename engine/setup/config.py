@@ -10,9 +10,9 @@ from typing import Any
 import yaml
 
 from agel.engine.errors import AgelError
+from agel.engine.files import trying_to, write_atomically
 from agel.engine.home import PLUGIN_NAME, Home
 
-from .files import trying_to, write_atomically
 from .yaml_lists import Splice, addition, assignment, removal
 
 

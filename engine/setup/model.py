@@ -6,12 +6,12 @@ from hashlib import sha256
 from pathlib import Path
 
 from agel.engine.errors import AgelError
+from agel.engine.files import staging_beside, trying_to
 from agel.engine.home import Home
 from agel.engine.learning.comparer import Comparer
 from agel.engine.learning.model import GET_THE_EXTRA, TOKENIZER, WEIGHTS, has_extra, locate, own_folder
 from agel.engine.settings import SettingsFile
 
-from .files import staging_beside, trying_to
 from .programs import PATIENCE
 from .runtime import Progress
 

@@ -5,10 +5,10 @@ import shlex
 import sys
 from pathlib import Path
 
+from agel.engine.files import staging_beside, trying_to, write_atomically
 from agel.engine.home import Home
 
 from .config import Config
-from .files import staging_beside, trying_to, write_atomically
 
 
 def pointer(home: Home) -> Path:
