@@ -20,7 +20,9 @@ COMMANDS = {
     "grants": "list standing grants",
     "revoke": "withdraw a standing grant",
     "rules": "list, prove, import, test, try, lint and draw rules",
-    "review": "accept or reject proposed rules, with a preview of each",
+    "review": "accept or reject proposed rules and facts, with a preview of each",
+    "graph": "add, import, query and draw the facts of the knowledge graph",
+    "workflow": "run, tick, inspect and draw workflows",
     "flow": "show or set the mode of the capability gate",
     "tools": "list how MCP and other unknown tools are classified",
     "repl": "open SWI-Prolog with the live knowledge base",
@@ -55,9 +57,9 @@ def main(argv: list[str] | None = None) -> int:
         )
         if argv[:1] == [name]:  # importing only this one keeps a cold start short
             command = import_module(f"{__name__}.{name}")
-            if name not in ("repl", "rules"):
+            if name not in ("repl", "rules", "graph", "workflow"):
                 subparser.add_argument("--json", action="store_true", help="print JSON")
-            subparser.set_defaults(run=getattr(command, "run", None))  # `rules` has one for each action
+            subparser.set_defaults(run=getattr(command, "run", None))  # or each action has its own
             command.configure(subparser)
     options, extra = parser.parse_known_args(argv)
     if extra:

@@ -178,9 +178,28 @@ class Gate:
 
         if model is None:
             return {"ask_model": drafting.question(self._guard, text)}
-        if "error" in model:
-            raise AgelError(f"No rule was drafted: {model['error']}.")
-        return {"text": drafting.queue(self._guard, model["answer"])}
+        return {"text": drafting.queue(self._guard, _answer_of(model))}
+
+    def graph(self, args: Reply) -> Reply:
+        """The model's `agel_graph` tool."""
+        from .graph import tool
+
+        return {"result": json.dumps(tool.run(self._guard, args), ensure_ascii=False)}
+
+    def ask_graph(self, question: str, model: Reply | None = None) -> Reply:
+        from .graph import plain_questions
+
+        if model is None:
+            return {"ask_model": plain_questions.question(self._guard, question)}
+        return {"text": plain_questions.answer(self._guard, _answer_of(model))}
+
+    def extract(self, file: str | None, session: str | None, model: Reply | None = None) -> Reply:
+        from .graph.extraction import Extraction
+
+        extraction = Extraction(self._guard, file, session)
+        if model is None:
+            return {"ask_model": extraction.question()}
+        return {"text": extraction.queue(_answer_of(model))}
 
     def health(self) -> Reply:
         self._guard.refresh()
@@ -212,6 +231,12 @@ class Gate:
             return {"refusal": gate_text.denied(decision.reason, hold["id"])}
         self._held_this_turn.setdefault(decision.call.session, set()).add(decision.key)
         return _ask(decision, summary, hold["id"], gate_text.held(decision.reason, hold["id"]))
+
+
+def _answer_of(model: Reply) -> Any:
+    if "error" in model:
+        raise AgelError(f"Nothing has changed, as the model gave no answer: {model['error']}.")
+    return model["answer"]
 
 
 def _content(decision: Decision) -> str:

@@ -17,6 +17,7 @@ from .conversations import Conversations
 from .decision import STOPPING, Call, Decision, Explanation, Finding, Note
 from .errors import AgelError
 from .flow.turn import Turn, Unclassified
+from .graph.knowledge import Knowledge
 from .home import Home
 from .learning.lessons import Lessons
 from .outcome import outcome_of
@@ -53,6 +54,7 @@ class Guard:
         self._environment["USER"] = clean(os.environ.get("USER") or os.path.basename(self._user_home))
         self._conversations = Conversations(self.home, self.journal if journal else None)
         self.lessons = Lessons(self, self._note_repair, keeps=journal or keep_lessons)
+        self.graph = Knowledge(self.journal)
         self.rules = RuleBase(self.journal, self._user_home, lambda: self.scene(remote=True).look)
         self._policy = self.rules.operator
         self._call_ids = map(f"{os.urandom(6).hex()}-{{}}".format, count())
@@ -168,6 +170,7 @@ class Guard:
                 self.rules.refresh_project(root)
 
     def _put_in_force(self) -> None:
+        bridge.consult_graph(self.graph)
         self._policy.put_in_force()
         self.rules.imports.put_in_force()
         self.lessons.book.put_in_force()

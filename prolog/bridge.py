@@ -17,7 +17,9 @@ Looker = Callable[[str, list[Any]], Any]
 
 lock = threading.RLock()  # the facts of the call being judged are global, so calls take turns
 look: Looker | None = None  # prolog/look.pl calls this
+graph: Any = None  # and prolog/graph.pl this
 
+_graph_is_open = False
 _in_force: tuple[str, object] = ("", None)
 
 
@@ -37,6 +39,21 @@ def enforce(policy: str, landmarks: list[Any]) -> None:
     if policy != _in_force[0] or landmarks is not _in_force[1]:
         call("verdict", "enforce", policy, landmarks)
         _in_force = (policy, landmarks)
+
+
+def consult_graph(knowledge: Any) -> None:
+    """Make this the graph that rules see, as it is now. That costs nothing until one looks."""
+    global graph, _graph_is_open
+    graph = knowledge
+    if _graph_is_open:
+        _graph_is_open = False
+        call("graph", "close_graph")
+
+
+def open_graph() -> Any:
+    global _graph_is_open
+    _graph_is_open = True
+    return graph.edition()
 
 
 def toplevel() -> None:

@@ -66,6 +66,7 @@ effect(publishes(Command)).
 effect(formats(Device)).
 effect(administers(Change, Command)). % changes the machine's services, users, network or boot
 effect(shuts_down(Command)).
+effect(restarts(Service)).            % or stops it: a unit, a container or a workload, by its bare name
 effect(kills(Process)).               % a name, a pattern or an id
 effect(replicates(Function)).
 effect(risks(Harm, Command)).         % worth a warning, and no more

@@ -2,6 +2,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(effects).
+:- use_module(graph_proof).
 :- use_module(guest_loading).
 :- use_module(guest_rules).
 :- use_module(operator_rules).
@@ -191,6 +192,7 @@ treatment(Name, Arity, Module, Home, Treatment) :-
     functor(Goal, Name, Arity),
     once(predicate_property(Module:Goal, implementation_module(Home))),
     (   Home == effects, fact_of(_, Goal) -> Treatment = derived
+    ;   Home == graph                     -> Treatment = graph
     ;   observation(Name)                 -> Treatment = seen
     ;   is_operators(Home)                -> Treatment = clauses
     ;   is_plumbing(Goal, Module)         -> Treatment = hidden
@@ -202,6 +204,7 @@ treatment(Name, Arity, Module, Home, Treatment) :-
 prove_by(hidden, Goal, Module, _, Steps, Steps) :- Module:Goal.
 prove_by(test, Goal, Module, _, [step(test, Goal, '', [])|Rest], Rest) :- Module:Goal.
 prove_by(seen, Goal, Module, _, [step(seen, Goal, '', [])|Rest], Rest) :- Module:Goal.
+prove_by(graph, Goal, _, _, [step(graph, Goal, '', [])|Rest], Rest) :- graph:Goal.
 prove_by(derived, Goal, _, _, [step(derived, Goal, '', [])|Rest], Rest) :- effects:Goal.
 prove_by(clauses, Goal, _, Home, [step(Kind, Goal, Clause, Because)|Rest], Rest) :-
     prolog_current_choice(Choice),
@@ -285,8 +288,12 @@ step_data(step(derived, Fact, _, _), [rule, Data, Source, Children]) :-
     source(Clause, Source),
     chain(Because, Steps),
     steps_data(Steps, Children).
+step_data(step(graph, Goal, _, _), Data) :-
+    graph_step(Goal, Step),
+    !,
+    step_data(Step, Data).
 step_data(step(Kind0, Goal, Clause, Because), [Kind, Data, Source, Children]) :-
-    ( Kind0 == derived -> Kind = seen ; Kind = Kind0 ),
+    ( memberchk(Kind0, [derived, graph]) -> Kind = seen ; Kind = Kind0 ),
     ( Goal = look(Question) -> data(Question, Data) ; shown(Goal, Shown), data(Shown, Data) ),
     source(Clause, Source),
     steps_data(Because, Children).
@@ -322,6 +329,7 @@ shown(lesson(Id, _, Call, Subject), lesson(Id, Call, Subject)) :- !.
 shown(Goal, Goal).
 
 source('', '') :- !.
+source(from(Origin), Origin) :- !.
 source(Clause, Source) :-
     (   guest_id(Clause, Source)
     ->  true

@@ -48,10 +48,16 @@ head_fault(Head, '~w/~d is built in and cannot be redefined', [Name, Arity]) :-
     functor(Head, Name, Arity),
     \+ rule_head(Name/Arity),
     module_property(vocabulary, exports(Words)),
-    memberchk(Name/Arity, Words).
+    memberchk(Name/Arity, Words),
+    \+ common_helper_name(Name/Arity).
 head_fault(Row, '~q is not an act; prolog/effects.pl and prolog/acts.pl list them', [Kind]) :-
     row_act(Row, Kind, Act),
     \+ is_act(Act).
+
+% Rule files may have had helpers of these names first, so the operator's own definition wins.
+common_helper_name(triple/3).
+common_helper_name(reaches/3).
+common_helper_name(restarts/2).
 
 row_act(act(_, _, Act), Act, Act) :-
     nonvar(Act).

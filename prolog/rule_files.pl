@@ -151,7 +151,7 @@ with_atoms(Strings, Term, Converted) :-
     ).
 
 in_vocabulary(Name/Arity) :-
-    member(Module, [effects, paths, places, recovery, request, secrets]),
+    member(Module, [effects, graph, paths, places, recovery, request, secrets]),
     module_property(Module, exports(Words)),
     memberchk(Name/Arity, Words).
 

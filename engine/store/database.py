@@ -4,7 +4,7 @@ import fcntl
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,14 @@ class Store:
             return []
         with self._explaining_faults():
             return list(query.dicts().execute(self._open()))
+
+    def tuples(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
+        """As `rows`, for SQL text with `?` for each value."""
+        if not os.path.exists(self._home.store):
+            return []
+        with self._explaining_faults():
+            database = self._open()
+            return list(database.execute_sql(sql.replace("?", database.param), values).fetchall())
 
     @contextmanager
     def reading(self) -> Iterator[None]:

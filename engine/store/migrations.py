@@ -2,15 +2,40 @@
 
 from collections.abc import Callable
 
-from peewee import Database, SchemaManager, fn
+from peewee import Database, Model, SchemaManager, fn
 
+from . import models
 from .errors import StoreError
-from .models import Decision, Episode, Grant, Hold, ImportedRule, Lesson, Memory, Proposal, Trace, Version
+from .models import Version
 
-TABLES = (Version, Decision, Memory, Trace, Hold, Grant, Episode, Lesson, ImportedRule, Proposal)
+ADDED_IN_2: list[type[Model]] = [models.Triple, models.Name, models.Edition]
+TABLES: list[type[Model]] = [
+    Version,
+    models.Decision,
+    models.Memory,
+    models.Trace,
+    models.Hold,
+    models.Grant,
+    models.Episode,
+    models.Lesson,
+    models.ImportedRule,
+    models.Proposal,
+    *ADDED_IN_2,
+]
+
+
+def _create(tables: list[type[Model]], database: Database) -> None:
+    for table in tables:
+        SchemaManager(table, database).create_all()
+
+
+def _to_version_2(database: Database) -> None:
+    _create(ADDED_IN_2, database)
+    database.execute_sql("ALTER TABLE proposals ADD COLUMN facts TEXT")
+
 
 # STEPS[0] takes a store from version 1 to version 2, and so on.
-STEPS: list[Callable[[Database], None]] = []
+STEPS: list[Callable[[Database], None]] = [_to_version_2]
 
 
 def migrate(database: Database) -> None:
@@ -28,8 +53,7 @@ def migrate(database: Database) -> None:
             for step in STEPS[found - 1 :]:
                 step(database)
         else:
-            for table in TABLES:
-                SchemaManager(table, database).create_all()
+            _create(TABLES, database)
         Version.insert(number=latest).execute(database)
 
 

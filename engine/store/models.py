@@ -177,7 +177,47 @@ class Proposal(Model):
     title = Text()
     text = Text()  # as a rule file
     rules = Json(default=list)  # the imported rules that it would confirm
+    facts = Json(null=True)  # that it would add to the graph
     state = Text(default="waiting")
 
     class Meta:
         table_name = "proposals"
+
+
+class Triple(Model):
+    """A fact of the knowledge graph."""
+
+    subject = Text()
+    relation = Text()
+    object = Text()
+    datatype = Text()  # of an RDF literal; empty for a name
+    source = Text()
+    at = DoubleField()
+
+    class Meta:
+        table_name = "triples"
+        primary_key = False
+        indexes = (
+            (("subject", "relation", "object", "datatype"), True),
+            (("object", "relation", "subject"), False),
+            (("relation", "subject", "object"), False),
+        )
+
+
+class Name(Model):
+    """The IRI that a name in the graph came from."""
+
+    name = Text(primary_key=True)
+    iri = Text(unique=True)
+
+    class Meta:
+        table_name = "names"
+
+
+class Edition(Model):
+    """One row, which changes whenever the graph does."""
+
+    stamp = Text(primary_key=True)
+
+    class Meta:
+        table_name = "editions"

@@ -14,6 +14,8 @@ act(agel, Cmd, reads(File)) :-                  % a finding may quote it
 % Not `try` or `test FILE`, which run the rules in a file.
 looks_at_rules(Cmd) :- fits(Cmd, "rules list*|query*|explain|prove|status|bootstrap|export|lint|graph").
 looks_at_rules(Cmd) :- fits(Cmd, "rules test $").
+looks_at_rules(Cmd) :- fits(Cmd, "graph query|export|draw").
+looks_at_rules(Cmd) :- fits(Cmd, "workflow list|status|history|draw").
 looks_at_rules(Cmd) :- ( fits(Cmd, "review|flow $") ; fits(Cmd, "flow status") ).
 
 alias('hermes-agent', hermes).

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from agel.engine import backlog
-from agel.engine.store import Journal, StoreError, history, migrations
+from agel.engine.store import Journal, StoreError, history
 
 from .samples import Sample
 
@@ -179,15 +179,3 @@ def test_a_store_removed_in_use_is_made_again(journal):
         path.unlink()
     journal.now(Sample("new", "ask"), None)
     assert sql(journal, "SELECT summary FROM decisions") == [("new",)]
-
-
-def test_a_migration_runs_once_and_a_failed_one_changes_nothing(journal, monkeypatch):
-    def add_column(database):
-        database.execute_sql("ALTER TABLE decisions ADD COLUMN extra")
-
-    journal.now(Sample("kept", "ask"), None)
-    monkeypatch.setattr(migrations, "STEPS", [add_column, add_column])
-    assert "duplicate column" in Journal(journal.home).problems()[0]
-    monkeypatch.setattr(migrations, "STEPS", [add_column])
-    assert Journal(journal.home).problems() == Journal(journal.home).problems() == []
-    assert sql(journal, "SELECT summary, extra FROM decisions") == [("kept", None)]

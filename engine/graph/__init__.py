@@ -1,0 +1,1 @@
+"""The knowledge graph: facts in the store, which rules and questions see through prolog/graph.pl."""

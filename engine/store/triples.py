@@ -1,0 +1,92 @@
+"""The graph's tables. These queries are plain SQL: building one with peewee takes ten times as long as running it."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from peewee import Database, chunked
+
+from agel.engine.graph.fact import Fact
+
+from .database import Store
+from .models import Edition
+
+Pattern = Sequence[str]  # the first fields of a fact, where an empty text stands for any value
+
+FACTS_AT_ONCE = 10_000  # so that a large import never keeps a verdict from the store for long
+_TRIPLE = Fact._fields[:3]
+
+
+class Triples:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def edition(self) -> str:
+        return "".join(stamp for (stamp,) in self._store.tuples("SELECT stamp FROM editions"))
+
+    def matching(self, pattern: Pattern, columns: Sequence[str] = _TRIPLE) -> list[Any]:
+        return self._select(f"DISTINCT {', '.join(columns)}", pattern)
+
+    def facts(self, pattern: Pattern = ()) -> list[Fact]:
+        return list(map(Fact._make, self._select(", ".join(Fact._fields), pattern)))
+
+    def count(self, pattern: Pattern = ()) -> int:
+        return sum(count for (count,) in self._select("COUNT(*)", pattern))
+
+    def examples(self) -> list[tuple[str, str, str]]:
+        """One fact of each relation."""
+        relations = sorted(relation for (relation,) in self.matching((), ["relation"]))
+        return [self._select(", ".join(_TRIPLE), ("", relation), "LIMIT 1")[0] for relation in relations]
+
+    def iris(self) -> dict[str, str]:
+        return dict(self._store.tuples("SELECT name, iri FROM names"))
+
+    def add(
+        self,
+        facts: Iterable[Fact],
+        iris: Mapping[str, str] | None = None,
+        advance: Callable[[int], object] = int,
+    ) -> int:
+        """How many were new. A known fact keeps its source and time."""
+        added = 0
+        for names in chunked(sorted((iris or {}).items()), FACTS_AT_ONCE):
+            with self._store.writing() as database:
+                _insert(database, "names", ("name", "iri"), names)
+        for some in chunked(sorted(facts), FACTS_AT_ONCE):  # in order, each batch touches few pages
+            with self._store.writing() as database:
+                added += _insert(database, "triples", Fact._fields, some)
+                _renew_edition(database)
+            advance(len(some))
+        return added
+
+    def remove(self, pattern: Pattern) -> int:
+        if not self.count(pattern):
+            return 0
+        where, values = _where(pattern)
+        with self._store.writing() as database:
+            _renew_edition(database)
+            sql = f"DELETE FROM triples {where}".replace("?", database.param)
+            return int(database.execute_sql(sql, values).rowcount)
+
+    def _select(self, columns: str, pattern: Pattern, ending: str = "") -> list[Any]:
+        where, values = _where(pattern)
+        return self._store.tuples(f"SELECT {columns} FROM triples {where} {ending}", values)
+
+
+def _where(pattern: Pattern) -> tuple[str, list[str]]:
+    tests = [f"{column} = ?" for column, value in zip(Fact._fields, pattern, strict=False) if value]
+    return f"WHERE {' AND '.join(tests)}" if tests else "", [value for value in pattern if value]
+
+
+def _insert(database: Database, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
+    marks = ", ".join([database.param] * len(columns))
+    cursor = database.cursor()
+    cursor.executemany(
+        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks}) ON CONFLICT DO NOTHING", rows
+    )
+    return int(cursor.rowcount)
+
+
+def _renew_edition(database: Database) -> None:
+    Edition.delete().execute(database)
+    Edition.insert(stamp=os.urandom(8).hex()).execute(database)
