@@ -28,5 +28,6 @@ Its result then goes through signs.pl, blame.pl and failures.pl, and may come ba
 :- use_module(proof).
 :- use_module(failures).
 :- use_module(policy).
+:- use_module(workflows, []).
 :- use_module(repl).
 :- autoload(exceptions, [induce_exceptions/2]).

@@ -1,0 +1,1 @@
+"""YAML state machines: jobs that run commands, and workflows that govern a conversation."""

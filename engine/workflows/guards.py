@@ -1,0 +1,28 @@
+"""Asking prolog/workflows.pl about a guard. Prolog starts only when there is one.
+
+A kind of workflow gives its guards predicates of their own with rows of `workflows:guard_fact/2`, which
+are answered from the facts passed here, or of `workflows:guard_helper/3`.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from agel.prolog.text import clean
+
+Fact = Sequence[Any]  # a name, then text, numbers or lists: ("measured", "disk", 93)
+
+
+def fault(kind: str, guard: str) -> str:
+    return _ask("guard_fault", kind, guard)
+
+
+def answer(kind: str, guard: str, facts: Sequence[Fact]) -> str:
+    """`true`, `false`, or what went wrong in words."""
+    return _ask("guard_holds", kind, guard, [clean(list(fact)) for fact in facts])
+
+
+def _ask(predicate: str, *inputs: Any) -> str:
+    from agel.prolog import bridge
+
+    with bridge.lock:
+        return str(bridge.call("workflows", predicate, *inputs))
