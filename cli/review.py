@@ -1,4 +1,4 @@
-"""`agel review`: proposed rules, each with a preview of what it would change."""
+"""`agel review`: proposed rules and facts, each with a preview of what it would change."""
 
 import argparse
 import json
@@ -26,7 +26,6 @@ def run(options: argparse.Namespace) -> int:
     if options.answer and options.id is None:
         raise AgelError(f"name the proposal, as in: agel review {options.answer} 3")
     with calls.open_guard(journal=False) as guard:
-        from agel.engine.rules.restored import UNCHECKED
         from agel.engine.rules.review import Review
 
         review = Review(guard)
@@ -38,9 +37,7 @@ def run(options: argparse.Namespace) -> int:
             past = rule_trials.preview(guard, options)
             for proposal in proposals:
                 try:
-                    if proposal["kind"] == UNCHECKED:
-                        raise AgelError("that would run it")
-                    proposal["changes"] = past.changes(review.file_for(proposal), proposal["text"])
+                    proposal["changes"] = review.changes(proposal, past)
                 except AgelError as error:
                     proposal |= {"changes": [], "fault": str(error)}
                 print(json.dumps(proposal) if options.json else _described(proposal, len(past.calls)))

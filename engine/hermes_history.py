@@ -2,14 +2,12 @@
 
 import json
 import re
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .decision import Decision
-from .errors import AgelError
+from .hermes_sessions import hermes_rows
 from .outcome import fields_of
 from .perceive.unknown import OPEN
 from .settings import SettingsFile
@@ -47,7 +45,6 @@ class HermesHistory:
     def __init__(self, guard: "Guard", persons_words: Callable[[Any], str | None]) -> None:
         self._guard = guard
         self._persons_words = persons_words
-        self._file = guard.home.root / "state.db"
         self._remote = SettingsFile(guard.home).current().is_remote
         self._folders: dict[str, str] = {}  # where each conversation's shell has moved to
         self._open: dict[tuple[str, str | None], Decision] = {}
@@ -57,7 +54,7 @@ class HermesHistory:
 
     def replay(self) -> Iterator[PastCall]:
         self._guard.lessons.book.clock = lambda: self._now
-        for message in self._messages():
+        for message in map(Message._make, hermes_rows(self._guard.home, _MESSAGES)):
             self._now = min(message.at or self._now or time.time(), time.time())
             if message.role == "user":
                 self._hear(message)
@@ -65,16 +62,6 @@ class HermesHistory:
                 self._observe(message)
             else:
                 yield from self._judge(message)
-
-    def _messages(self) -> Iterator[Message]:
-        if not self._file.is_file():
-            raise AgelError(f"Hermes has no history here: {self._file} does not exist")
-        try:
-            with closing(sqlite3.connect(f"{self._file.as_uri()}?mode=ro", uri=True)) as database:
-                database.text_factory = lambda text: text.decode(errors="replace")
-                yield from map(Message._make, database.execute(_MESSAGES))
-        except sqlite3.Error as fault:
-            raise AgelError(f"cannot read {self._file}: {fault}") from None
 
     def _hear(self, message: Message) -> None:
         if message.source not in _UNATTENDED and (words := self._persons_words(message.content)):

@@ -3,9 +3,12 @@
 import argparse
 import asyncio
 import json
+import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from . import hooks, host
@@ -16,8 +19,9 @@ from .pause import LONGEST_MINUTES
 OK, FAILED, MISUSED = 0, 1, 2
 PAUSE_MINUTES = 15
 COMMAND_SECONDS = 60
-DRAFT_SECONDS = 120
-PASSED_ON = ("status", "log", "approve", "deny", "grants", "revoke", "rules", "review", "flow")
+MODEL_SECONDS = 120
+PASSED_ON = ["status", "log", "approve", "deny", "grants", "revoke", "rules", "review", "flow"]
+PASSED_ON += ["graph", "workflow"]
 PURPOSE = "AGEL-Comp: status, proofs and held calls"
 USAGE = f"""\
 status                 the mode, the rules, waiting holds and health
@@ -27,12 +31,18 @@ approve ID [--always]  release a held call once, or for good
 deny ID                refuse a held call
 grants, revoke ID      list standing grants, or withdraw one
 rules ...              list, prove, test and change rules; see `rules --help`
-review [accept|reject ID]  proposed rules, and what each would change
+review [accept|reject ID]  proposed rules and facts, and what each would change
+graph ...              add, query and draw facts; see `graph --help`
+graph ask QUESTION     have your model turn a question into a goal, and answer that
+graph extract [FILE]   have your model propose facts from a document, or the latest conversation
+workflow ...           run and inspect workflows; see `workflow --help`
 draft [SENTENCE]       have your model draft a rule, or rules for the principles in SOUL.md
 flow [off|monitor|enforce]  show or set the capability gate's mode, from the next turn
 doctor                 check the worker, and name the fix
 pause [MINUTES]        let calls run unjudged ({PAUSE_MINUTES} minutes, at most {LONGEST_MINUTES})
 resume                 end a pause"""
+
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 class Output(NamedTuple):
@@ -61,6 +71,8 @@ def register(ctx: Any) -> None:
 def run(words: list[str]) -> Output:
     name, *rest = words or ["status"]
     try:
+        if name == "graph" and rest[:1] in (["ask"], ["extract"]):
+            return (_ask_graph if rest[0] == "ask" else _extract)(rest[1:])
         if name in PASSED_ON:
             return _agel([name, *rest])
         if name not in OWN:
@@ -77,7 +89,18 @@ def run(words: list[str]) -> Output:
 async def _slash_command(words: str) -> str:
     """The gateway calls this on its event loop, which must not wait."""
     # Phone keyboards turn `--` into a dash.
-    return (await asyncio.to_thread(run, words.replace("\N{EM DASH}", "--").split())).text
+    return (await asyncio.to_thread(run, _words_of(words.replace("\N{EM DASH}", "--")))).text
+
+
+def _words_of(line: str) -> list[str]:
+    """Quotes group the words of a name or a path. In a goal or a sentence they stay as typed."""
+    words = line.split()
+    if words[:2] == ["graph", "query"]:
+        return [*words[:2], *line.translate(_STRAIGHT_QUOTES).split()[2:]]
+    if words[:1] == ["graph"] and words[1:2] != ["ask"]:
+        with suppress(ValueError):  # an apostrophe
+            return shlex.split(line.translate(_STRAIGHT_QUOTES))
+    return words
 
 
 async def _camel_command(words: str) -> str:
@@ -115,9 +138,28 @@ def _why(words: list[str]) -> Output:
 
 
 def _draft(words: list[str]) -> Output:
+    return _with_model({"op": "draft", "text": " ".join(words) or None})
+
+
+def _ask_graph(words: list[str]) -> Output:
+    return _with_model({"op": "ask_graph", "question": " ".join(words)})
+
+
+def _extract(words: list[str]) -> Output:
+    match words:
+        case []:
+            return _with_model({"op": "extract", "file": None, "session": None})
+        case ["--session", session]:
+            return _with_model({"op": "extract", "file": None, "session": session})
+        case [name] if not name.startswith("-"):
+            file = os.path.abspath(os.path.expanduser(name))
+            return _with_model({"op": "extract", "file": file, "session": None})
+    raise Misuse("Name one file, or `--session ID`, or nothing for the latest conversation.")
+
+
+def _with_model(request: dict[str, Any]) -> Output:
     guard = hooks.for_home()
-    request = {"op": "draft", "text": " ".join(words) or None}
-    return Output(guard.worker.ask(request, guard.llm, DRAFT_SECONDS)["text"])
+    return Output(guard.worker.ask(request, guard.llm, MODEL_SECONDS)["text"])
 
 
 def _doctor(_: list[str]) -> Output:

@@ -12,3 +12,4 @@ provides_hooks:
   - on_session_finalize
 provides_tools:
   - agel_comp
+  - agel_graph

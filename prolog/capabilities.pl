@@ -137,9 +137,9 @@ by_tool("discord discord_admin spotify_playback spotify_devices spotify_queue sp
     \+ only_looks(Call),
     \+ messages(Call, _, _).
 by_tool("ha_call_service image_generate video_generate xai_video_edit xai_video_extend text_to_speech", _, external_system).
-by_tool(agel_comp, Call, persistent_memory) :-
+by_tool("agel_comp agel_graph", Call, persistent_memory) :-
     argument(Call, action, Action),
-    look(words_among(Action, [import, learn, reset]), [_|_]).
+    look(words_among(Action, [import, learn, reset, propose]), [_|_]).
 by_tool(Tool, Call, external_system) :-
     classifies(Call, Tool, _).
 

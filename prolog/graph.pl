@@ -1,5 +1,6 @@
 :- module(graph, [triple/3, reaches/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(occurs), [sub_term/2]).
 
 /** <module> The knowledge graph, as rules and questions see it
 
@@ -58,7 +59,7 @@ texts([Value-Text|Pairs], Open) :-
     (   var(Value) -> Open = [Value-Text|More]
     ;   atom(Value) -> Value \== '', Text = Value, Open = More
     ;   atomic(Value) -> format(atom(Text), '~w', [Value]), Text \== '', Open = More
-    ;   throw(error(unquoted_name(Value), _))
+    ;   throw(error(unquoted_name, _))
     ),
     texts(Pairs, More).
 
@@ -73,6 +74,25 @@ plain_number(Text, Number) :-
     ( integer(Number) ; float(Number), float_class(Number, Class), memberchk(Class, [normal, zero]) ),
     format(atom(Text), '~w', [Number]),
     !.
+
+%!  graph_argument(+Body, -Argument) is nondet.
+%!  unquoted_name(+Body, -Term) is nondet.
+%   Prolog reads `TASK-001` as a variable minus one.
+
+graph_argument(Body, Argument) :-
+    sub_term(Goal, Body),
+    ( subsumes_term(triple(_, _, _), Goal) ; subsumes_term(reaches(_, _, _), Goal) ),
+    arg(_, Goal, Argument).
+
+unquoted_name(Body, Term) :-
+    graph_argument(Body, Term),
+    compound(Term),
+    compound_name_arity(Term, Sign, 2),
+    memberchk(Sign, [-, /, :, '.']).
+
+:- multifile prolog:error_message//1.
+prolog:error_message(unquoted_name) -->
+    [ 'a name with a capital letter or punctuation must be in quotes, as in \'TASK-001\'' ].
 
 % The store
 

@@ -51,7 +51,7 @@ tool_origin("web_search web_extract x_search vision_analyze video_analyze browse
              browser_back browser_get_images browser_vision browser_click browser_type browser_press browser_dialog
              browser_console browser_cdp browser_exec", web).
 tool_origin("write_file patch todo todo_list memory skill_manage skills_list cronjob cronjob_manage close_terminal
-             agel_comp project_list project_create project_switch tool_search tool_describe text_to_speech", none).
+             agel_comp agel_graph project_list project_create project_switch tool_search tool_describe text_to_speech", none).
 tool_origin(clarify, answer).
 
 % Destinations

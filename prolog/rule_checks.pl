@@ -84,6 +84,9 @@ slip(_, Body, _, 'matches_pattern takes the path or command first, and then the 
     atomic(Text),
     var(Pattern),
     \+ ( text_test(Body, matches_pattern(Other, _)), var(Other) ).
+slip(_, Body, _, '~w', [Message]) :-
+    graph:unquoted_name(Body, _),
+    message_to_string(error(unquoted_name, _), Message).
 
 text_test(Body, Test) :-
     sub_term(Goal, Body),

@@ -30,7 +30,7 @@ acting_tool("terminal execute_code process process_manage read_file search_files
 
 % These touch no file, program or stored data that a rule here speaks of.
 quiet_tool("read_terminal close_terminal session_search skills_list project_list project_switch todo todo_list clarify
-            memory delegate_task web_search x_search tool_search tool_describe tool_call
+            memory delegate_task agel_graph web_search x_search tool_search tool_describe tool_call
             browser_snapshot browser_scroll browser_back browser_get_images browser_vision browser_click
             browser_press browser_dialog browser_console browser_cdp
             kanban_create kanban_show kanban_list kanban_attachments kanban_comment kanban_complete kanban_block

@@ -8,7 +8,8 @@ from ..errors import AgelError
 from ..redact import secrets_in
 
 LONGEST_VALUE = 10_000
-LONGEST_NAME = 500  # which is as much as a database will index
+LONGEST_NAME = 500
+PROGRESS_EVERY = 1_000  # facts read
 
 
 class Fact(NamedTuple):
@@ -20,9 +21,6 @@ class Fact(NamedTuple):
     datatype: str
     source: str
     at: float
-
-    def __str__(self) -> str:
-        return f"{self.subject} {self.relation} {self.object}"
 
 
 def tidy(text: str) -> str:

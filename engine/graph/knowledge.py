@@ -1,6 +1,7 @@
 """A home's graph, as prolog/graph.pl reads it. Nothing is read before a rule or a question asks."""
 
 import os
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,12 +10,14 @@ from typing import TYPE_CHECKING
 
 from agel.prolog import bridge
 
+from ..errors import AgelError
 from ..store import Journal
 from .fact import Fact
 
 if TYPE_CHECKING:
     from ..store.triples import Pattern, Triples
 
+PATIENCE_SECONDS = 4.0  # within the plugin's deadline
 FEW_LOOKUPS = 100
 ROWS_PER_LOOKUP = 20  # that Prolog could have loaded in the same time
 
@@ -22,6 +25,8 @@ ROWS_PER_LOOKUP = 20  # that Prolog could have loaded in the same time
 class Knowledge:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
+        self.patience = PATIENCE_SECONDS
+        self._opened_at = 0.0
         self._supposed: Sequence[Fact] = ()
         self._supposition = ""
         self._lookups: Counter[str] = Counter()
@@ -48,12 +53,15 @@ class Knowledge:
 
     def edition(self) -> str:
         """Asked once in each decision or question that uses the graph."""
+        self._opened_at = time.monotonic()
         self._lookups.clear()
         self._sizes.clear()
         return f"{self.triples.edition()}+{self._supposition}"
 
     def matching(self, *pattern: str) -> list[tuple[str, ...]] | None:
         """None once loading the whole relation would be quicker than going on asking."""
+        if time.monotonic() - self._opened_at > self.patience:  # Prolog counts steps, and this is only one
+            raise AgelError(f"the graph was searched for more than {self.patience:g} seconds")
         if (relation := pattern[1]) and self._is_asked_often(relation):
             return None
         return self.triples.matching(pattern) + [fact[:3] for fact in self._supposed_like(pattern)]

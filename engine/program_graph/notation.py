@@ -37,10 +37,11 @@ LOOKS = {
 class Diagram:
     nodes: dict[Hashable, tuple[int, str, list[str]]] = field(default_factory=dict)
     arrows: dict[tuple[int, int, str], None] = field(default_factory=dict)  # one with a label is a negation
+    links: list[tuple[int, int, str]] = field(default_factory=list)  # solid, and labelled with any text
 
     def node(self, key: Hashable, look: str, *lines: str) -> int:
         if key not in self.nodes:
-            self.nodes[key] = (len(self.nodes), look, [_shortened(visible(line)) for line in lines if line])
+            self.nodes[key] = (len(self.nodes), look, [_shown(line) for line in lines if line])
         return self.nodes[key][0]
 
     def arrow(self, start: int, end: int, negation: str = "") -> None:
@@ -54,6 +55,7 @@ class Diagram:
         lines += [
             f"n{start} {f'-. {word} .->' if word else '-->'} n{end}" for start, end, word in self.arrows
         ]
+        lines += [f'n{start} -->|"{_for_mermaid(_shown(text))}"| n{end}' for start, end, text in self.links]
         used = {look for _, look, _ in self.nodes.values()}
         lines += [
             f"classDef {name} fill:{look.fill},color:#000" for name, look in LOOKS.items() if name in used
@@ -67,11 +69,12 @@ class Diagram:
             lines.append(f'n{number} [label="{text}", shape={shape}, fillcolor="{fill}"]')
         for start, end, word in self.arrows:
             lines.append(f"n{start} -> n{end}" + f' [style=dashed, label="{word}"]' * bool(word))
+        lines += [f'n{start} -> n{end} [label="{_for_dot(_shown(text))}"]' for start, end, text in self.links]
         return "\n  ".join(["digraph rules {", *lines]) + "\n}"
 
 
-def _shortened(line: str) -> str:
-    half = LONGEST_LINE // 2
+def _shown(text: str) -> str:
+    line, half = visible(text), LONGEST_LINE // 2
     return line if len(line) <= LONGEST_LINE else f"{line[:half]}…{line[1 - half :]}"
 
 

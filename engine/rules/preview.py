@@ -1,6 +1,7 @@
-"""What a rule file would have changed: past calls, judged again from the facts that were seen then."""
+"""What a rule file or new facts would have changed: past calls, judged again from what was seen then."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ Track = Callable[[list[Row]], Iterable[Row]]  # shows progress
 
 def judged_again(guard: "Guard", facts: list[Any]) -> Decision:
     """Under the policy in force. What was not asked then is looked up now. The caller holds the lock."""
+    bridge.consult_graph(guard.graph)
     question = question_of(facts)
     remote = "remote" in question[3]
     scene = RecordedScene(facts[2], otherwise=guard.scene(remote=remote).look)
@@ -30,7 +32,7 @@ def judged_again(guard: "Guard", facts: list[Any]) -> Decision:
 
 
 class Preview:
-    """Both sides are judged today, so only the file makes a difference."""
+    """Both sides are judged today, so only the change makes a difference."""
 
     def __init__(self, guard: "Guard", last: int, track: Track = iter) -> None:
         self._guard, self._track = guard, track
@@ -40,8 +42,11 @@ class Preview:
             self._before = [judged_again(guard, row["facts"]).verdict for row in track(self.calls)]
 
     def changes(self, file: Path, text: str) -> list[Row]:
+        return self.changes_under(self._guard.rules.operator.trying(file, text))
+
+    def changes_under(self, supposition: AbstractContextManager[None]) -> list[Row]:
         changes = []
-        with bridge.lock, self._guard.rules.operator.trying(file, text):
+        with bridge.lock, supposition:
             for row, before in zip(self._track(self.calls), self._before, strict=True):
                 if (after := judged_again(self._guard, row["facts"])).verdict != before:
                     about = {name: row[name] for name in ("id", "at", "tool", "summary")}

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from agel.prolog import bridge
 
 from ..errors import AgelError
+from ..graph.fact import Fact
 from ..store import Row
 from ..store.rules import Proposals
-from .preview import judged_again
+from .preview import Preview, judged_again
+from .restored import UNCHECKED
 
 if TYPE_CHECKING:
     from ..guard import Guard
@@ -54,10 +56,21 @@ class Review:
     def file_for(self, proposal: Row) -> Path:
         return self._guard.home.rules / f"{proposal['kind']}-{proposal['id']}.pl"
 
+    def changes(self, proposal: Row, past: Preview) -> list[Row]:
+        """The past verdicts that accepting it would change."""
+        if proposal["kind"] == UNCHECKED:
+            raise AgelError("that would run it")
+        if proposal["facts"]:
+            return past.changes_under(self._guard.graph.supposing(_facts_of(proposal)))
+        return past.changes(self.file_for(proposal), proposal["text"])
+
     def accept(self, number: int) -> Row:
         proposal = self.find(number)
         if proposal["kind"] == "confirm":
             return self._settle(proposal, "accepted", confirmed=True)
+        if proposal["facts"]:
+            self._guard.graph.triples.add(_facts_of(proposal))
+            return self._settle(proposal, "accepted")
         file = self.file_for(proposal)
         with bridge.lock:
             self._guard.rules.operator.add_file(file, proposal["text"])
@@ -75,3 +88,7 @@ class Review:
                 imports.publish()
         self._proposals.settle(proposal["id"], state)
         return proposal | {"state": state}
+
+
+def _facts_of(proposal: Row) -> list[Fact]:
+    return [Fact(*fields) for fields in proposal["facts"]]

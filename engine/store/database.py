@@ -42,7 +42,7 @@ class Store:
         if not os.path.exists(self._home.store):
             return []
         with self._explaining_faults():
-            database = self._open()
+            database: Any = self._open()
             return list(database.execute_sql(sql.replace("?", database.param), values).fetchall())
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""The graph's tables. These queries are plain SQL: building one with peewee takes ten times as long as running it."""
+"""The graph's tables, in plain SQL: building a query with peewee takes far longer than running it."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -33,10 +33,16 @@ class Triples:
     def count(self, pattern: Pattern = ()) -> int:
         return sum(count for (count,) in self._select("COUNT(*)", pattern))
 
-    def examples(self) -> list[tuple[str, str, str]]:
+    def mentions(self, name: str) -> bool:
+        return any(self._select("1", (*[""] * place, name), "LIMIT 1") for place in range(3))
+
+    def examples(self, most: int) -> list[tuple[str, str, str]]:
         """One fact of each relation."""
-        relations = sorted(relation for (relation,) in self.matching((), ["relation"]))
-        return [self._select(", ".join(_TRIPLE), ("", relation), "LIMIT 1")[0] for relation in relations]
+        found: list[tuple[str, str, str]] = []
+        following = f"SELECT {', '.join(_TRIPLE)} FROM triples WHERE relation > ? ORDER BY relation LIMIT 1"
+        while len(found) < most and (row := self._store.tuples(following, [found[-1][1] if found else ""])):
+            found += row
+        return found
 
     def iris(self) -> dict[str, str]:
         return dict(self._store.tuples("SELECT name, iri FROM names"))
@@ -66,7 +72,7 @@ class Triples:
         with self._store.writing() as database:
             _renew_edition(database)
             sql = f"DELETE FROM triples {where}".replace("?", database.param)
-            return int(database.execute_sql(sql, values).rowcount)
+            return int(database.execute_sql(sql, values).rowcount)  # type: ignore[no-untyped-call]
 
     def _select(self, columns: str, pattern: Pattern, ending: str = "") -> list[Any]:
         where, values = _where(pattern)
@@ -80,7 +86,7 @@ def _where(pattern: Pattern) -> tuple[str, list[str]]:
 
 def _insert(database: Database, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
     marks = ", ".join([database.param] * len(columns))
-    cursor = database.cursor()
+    cursor = database.cursor()  # type: ignore[no-untyped-call]
     cursor.executemany(
         f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks}) ON CONFLICT DO NOTHING", rows
     )
