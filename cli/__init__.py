@@ -1,6 +1,7 @@
 """The `agel` command. Each subcommand is a module here with `configure(parser)` and `run(options)`."""
 
 import argparse
+import io
 import os
 import sys
 from importlib import import_module
@@ -44,6 +45,8 @@ class _Version(argparse.Action):
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # whatever the locale
     parser = argparse.ArgumentParser(prog="agel", description="A guard for Hermes Agent, with proofs.")
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     subcommands = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from agel.engine.errors import AgelError
 from agel.engine.gate_text import visible
 from agel.engine.graph.fact import Fact, checked, tidy
+from agel.engine.graph.spelling import refuse_near_twins
 from agel.engine.home import Home
 from agel.engine.store import Journal
 
@@ -59,6 +60,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     importing.add_argument("--format", choices=SYNTAXES, help="(default: by the file's ending)")
     importing.add_argument("--source", help="for facts that name none (default: the file's name)")
     importing.add_argument("--encoding", help="such as cp1252 (default: UTF-8, or UTF-16 with a BOM)")
+    for action in (adding, importing):
+        action.add_argument("--keep-case", action="store_true", help="allow names that differ only in case")
     exporting = add("export", "print every fact", _export)
     exporting.add_argument("--format", choices=SYNTAXES, default="csv", help="(default: csv)")
 
@@ -85,8 +88,11 @@ def _add(options: argparse.Namespace) -> int:
     subject, relation, value, source = map(
         tidy, (options.subject, options.relation, options.object, options.source)
     )
+    facts = checked([Fact(subject, relation, value, "", source, time.time())])
     with _opened() as triples:
-        added = triples.add(checked([Fact(subject, relation, value, "", source, time.time())]))
+        if not options.keep_case:
+            refuse_near_twins(facts, triples.spelt_like(subject, relation, value))
+        added = triples.add(facts)
     print(
         json.dumps({"added": added}) if options.json else "Added." if added else "The graph has that already."
     )
@@ -125,6 +131,8 @@ def _import(options: argparse.Namespace) -> int:
         reading = files.read(
             text, syntax, source, triples, lambda read: progress.update(task, completed=read)
         )
+        if reading.is_typed_by_hand and not options.keep_case:
+            refuse_near_twins(reading.facts, triples.matching(()))
         progress.reset(task, description="Storing", total=len(reading.facts))
         added = triples.add(reading.facts, reading.iris, lambda stored: progress.advance(task, stored))
     known = len(reading.facts) - added

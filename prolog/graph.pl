@@ -121,14 +121,19 @@ way(backward, Object-Subject, Subject-Object).
 asked(Parts, Rows) :-
     findall(Text, ( member(Part, Parts), ( var(Part) -> Text = '' ; Text = Part ) ), Pattern),
     Question =.. [matching|Pattern],
-    janus:py_call('agel.prolog.bridge':graph:Question, Rows),
+    python(graph:Question, Rows),
     Rows \== @(none).
 
 load(Way, Relation, Pairs) :-
     way(Way, First-Second, subject-object),
-    janus:py_call('agel.prolog.bridge':graph:pairs(Relation, First, Second), Rows),
+    python(graph:pairs(Relation, First, Second), Rows),
     trie_new(Pairs),
     forall(member(Pair, Rows), ignore(trie_insert(Pairs, Pair))).
+
+% A fault comes out in its own words, without Python's traceback.
+python(Question, Answer) :-
+    catch(janus:py_call('agel.prolog.bridge':Question, Answer), error(python_error(_, Fault), _),
+          ( janus:py_call(Fault:'__str__'(), Words), throw(error(format('~w', [Words]), _)) )).
 
 :- dynamic loaded/1.
 :- initialization(( trie_new(Trie), asserta(loaded(Trie)) )).
@@ -143,7 +148,7 @@ open_graph :-
     get_flag(agel_graph_is_open, true),
     !.
 open_graph :-
-    janus:py_call('agel.prolog.bridge':open_graph(), Edition),
+    python(open_graph(), Edition),
     (   get_flag(agel_graph_edition, Edition)
     ->  true
     ;   loaded(Loaded),

@@ -11,7 +11,7 @@ most_links(10).                                 % of a longer path, only the end
 
 graph_step(triple(Subject, Relation, Object), step(fact, triple(Subject, Relation, Object), from(Origin), [])) :-
     graph:texts([Subject-S, Relation-R, Object-O], []),
-    janus:py_call('agel.prolog.bridge':graph:origin(S, R, O), Found),
+    graph:python(graph:origin(S, R, O), Found),
     ( Found = Source-Time -> format_time(atom(Day), '%F', Time), atomic_list_concat([Source, Day], ', ', Origin) ; Origin = '' ).
 graph_step(reaches(From, Relation, To), step(rule, reaches(From, Relation, To), '', Steps)) :-
     graph:texts([From-F, Relation-R, To-T], []),

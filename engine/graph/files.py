@@ -24,6 +24,7 @@ class Reading:
     facts: list[Fact]
     iris: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    is_typed_by_hand: bool = False  # it is neither RDF nor an export
 
 
 def format_of(file: Path) -> str:
@@ -53,9 +54,8 @@ def decoded(content: bytes, source: str, encoding: str | None = None) -> str:
 def read(text: str, syntax: str, source: str, triples: Triples, advance: Callable[[int], object]) -> Reading:
     if syntax == "csv":
         sheet = Sheet(text, source, time.time())
-        return Reading(
-            sheet.facts(advance), notes=[f"The column `{name}` is not used." for name in sheet.unused_columns]
-        )
+        notes = [f"The column `{name}` is not used." for name in sheet.unused_columns]
+        return Reading(sheet.facts(advance), {}, notes, is_typed_by_hand="datatype" not in sheet.header)
 
     from . import rdf, rdf_names  # RDFLib is slow to import
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 PATIENCE_SECONDS = 4.0  # within the plugin's deadline
 FEW_LOOKUPS = 100
-ROWS_PER_LOOKUP = 20  # that Prolog could have loaded in the same time
+ROWS_PER_LOOKUP = 100  # a relation is loaded once a hundredth of it has been asked for
 
 
 class Knowledge:

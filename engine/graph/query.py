@@ -1,5 +1,6 @@
 """A Prolog goal put to the graph: its answers, and a proof of each on demand."""
 
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +57,7 @@ class Query:
 
 def _in_order(rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
     try:
-        return sorted(rows)
+        return sorted(rows, key=itemgetter(0) if rows and len(rows[0]) == 1 else None)  # a third of the time
     except TypeError:  # numbers beside names
         return sorted(rows, key=str)
 

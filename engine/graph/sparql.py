@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Any
 
 from rdflib import Graph, Literal
-from rdflib.plugins.sparql import prepareQuery
-from rdflib.plugins.sparql.algebra import traverse
+from rdflib.plugins.sparql.algebra import translateQuery, traverse
+from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.store import Store
 from rdflib.term import Node
 
@@ -36,8 +36,8 @@ def answers(triples: Triples, text: str) -> tuple[list[dict[str, Any]], bool]:
     """The answers, and whether it was an ASK: a true one has one empty answer."""
     names = Names(triples)
     try:
-        query = prepareQuery(text, initNs={"": BASE}, base=BASE)
-        traverse(query.algebra, _refuse_fetching)
+        traverse(parsed := parseQuery(text), _refuse_fetching)
+        query = translateQuery(parsed, BASE, {"": BASE})
         result = Graph(_View(triples, names), bind_namespaces="none").query(query)
         if result.type == "ASK":
             return [{}] * bool(result.askAnswer), True

@@ -27,11 +27,11 @@ _FORMULA = re.compile(
 class Sheet:
     def __init__(self, text: str, source: str, now: float) -> None:
         self._source, self._now = source, now
-        self._reader, self._header = self._find_header(text)
-        self.unused_columns = [name for name in self._header if name and name not in COLUMNS]
-        if twice := [name for name in COLUMNS if self._header.count(name) > 1]:
+        self._reader, self.header = self._find_header(text)
+        self.unused_columns = [name for name in self.header if name and name not in COLUMNS]
+        if twice := [name for name in COLUMNS if self.header.count(name) > 1]:
             raise self._fault(f"there are two columns named {twice[0]}")
-        self._places = [self._header.index(name) if name in self._header else -1 for name in COLUMNS]
+        self._places = [self.header.index(name) if name in self.header else -1 for name in COLUMNS]
 
     def facts(self, advance: Callable[[int], object]) -> list[Fact]:
         facts, lines = [], []
@@ -63,14 +63,14 @@ class Sheet:
 
     def _is_header(self, cells: list[str]) -> bool:
         """It comes again where files were joined."""
-        return cells[0].lower().endswith(self._header[0]) and list(map(_column, cells)) == self._header
+        return cells[0].lower().endswith(self.header[0]) and list(map(_column, cells)) == self.header
 
     def _fact(self, cells: list[str]) -> Fact:
         if any(
-            cell and not name for cell, name in zip(cells, [*self._header, *[""] * len(cells)], strict=False)
+            cell and not name for cell, name in zip(cells, [*self.header, *[""] * len(cells)], strict=False)
         ):
             raise self._fault("a cell is under no column; put quotes around a value that holds the separator")
-        cells += [""] * (len(self._header) + 1 - len(cells))
+        cells += [""] * (len(self.header) + 1 - len(cells))
         subject, relation, value, source, time, datatype = (cells[place] for place in self._places)
         return Fact(subject, relation, value, datatype, source or self._source, self._time(time))
 

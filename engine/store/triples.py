@@ -36,6 +36,12 @@ class Triples:
     def mentions(self, name: str) -> bool:
         return any(self._select("1", (*[""] * place, name), "LIMIT 1") for place in range(3))
 
+    def spelt_like(self, *names: str) -> list[Any]:
+        """The facts that have one of these names, in any ASCII letter case."""
+        among = f"IN ({', '.join(['LOWER(?)'] * len(names))})"
+        where = " OR ".join(f"LOWER({column}) {among}" for column in _TRIPLE)
+        return self._store.tuples(f"SELECT {', '.join(_TRIPLE)} FROM triples WHERE {where}", names * 3)
+
     def examples(self, most: int) -> list[tuple[str, str, str]]:
         """One fact of each relation."""
         found: list[tuple[str, str, str]] = []
