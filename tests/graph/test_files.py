@@ -67,7 +67,7 @@ def test_csv_as_people_save_it(take, triples, content):
         (CSV + "a,b,c\0d\n", "csv", "f:4: it holds a character"),
         ("subject,relation,object,time\na,b,c,01/02/2027", "csv", "f:2: write the time"),
         (CSV.encode("cp1252"), "csv", "not UTF-8"),
-        (TURTLE + "\nnope:a ex:b ex:c .", "turtle", "f:4: this is not turtle: Prefix"),
+        (TURTLE + "\nnope:a ex:b ex:c .", "turtle", "f:5: this is not turtle: Prefix"),
         (TURTLE + f'ex:a ex:b "{KEY}" .', "turtle", "looks like a secret"),
         ('{"@context": ["context.jsonld"], "@id": "a", "b": "c"}', "json-ld", "is not fetched"),
         ('{"@graph": [{"@context": {"@import": "other.jsonld"}}]}', "json-ld", "is not fetched"),
