@@ -8,7 +8,7 @@ from . import models
 from .errors import StoreError
 from .models import Version
 
-ADDED_IN_2: list[type[Model]] = [models.Triple, models.Name, models.Edition]
+ADDED_IN_2: list[type[Model]] = [models.Triple, models.Name, models.Edition, models.Job, models.JobEvent]
 TABLES: list[type[Model]] = [
     Version,
     models.Decision,

@@ -221,3 +221,29 @@ class Edition(Model):
 
     class Meta:
         table_name = "editions"
+
+
+class Job(Model):
+    """Where a job workflow's latest run stands; see `Run` in engine/workflows/run.py."""
+
+    name = Text(primary_key=True)
+    revision = IntegerField()
+    run = Json()
+
+    class Meta:
+        table_name = "jobs"
+
+
+class JobEvent(Model):
+    id = AutoField()
+    at = DoubleField()
+    workflow = Text()
+    run = IntegerField()
+    state = Text()
+    event = Text()
+    to = Text(null=True, column_name="next_state")
+    detail = Text()
+
+    class Meta:
+        table_name = "job_events"
+        indexes = ((("workflow", "id"), False),)

@@ -11,8 +11,10 @@ from .document import Located as Located
 from .document import WorkflowError as WorkflowError
 
 JOB, CONVERSATION = "job", "conversation"
-JOB_EVENTS = ("ok", "failed", "timeout", "blocked", "denied", "tick")
+JOB_EVENTS = ("ok", "failed", "timeout", "blocked", "denied", "interrupted", "tick")
+REMIND = 24 * 3600  # seconds before a trouble that lasts is told again
 
+_KINDS_OF_FAILURE = ("timeout", "blocked", "denied")
 _TOP_KEYS = ("name", "description", "kind", "initial", "states")
 _OWN_TOP_KEYS = {JOB: ("every", "folder", "remind"), CONVERSATION: ("start", "folders")}
 _STEP_KEYS = ("run", "measure", "timeout", "retries", "backoff", "report")
@@ -62,7 +64,7 @@ class Workflow(NamedTuple):
     folders: tuple[Located, ...] = ()
     folder: str = ""
     every: float = 0
-    remind: float = 0
+    remind: float = REMIND
 
 
 def load(file: Path) -> Workflow:
@@ -81,7 +83,7 @@ def parse(source: str, file: Path, *, check_guards: bool = True) -> Workflow:
     workflow = Workflow(name, file, source, top["description"].text(), kind, initial, states)
     if kind == JOB:
         workflow = workflow._replace(
-            folder=top["folder"].text(), every=top["every"].seconds(), remind=top["remind"].seconds()
+            folder=top["folder"].text(), every=top["every"].seconds(), remind=top["remind"].seconds(REMIND)
         )
     else:
         start = top["start"].choice(("manual", "always"), "manual")
@@ -93,11 +95,17 @@ def parse(source: str, file: Path, *, check_guards: bool = True) -> Workflow:
     elif initial not in states:
         top["initial"].fault(f"unknown state `{initial}`; {suggestion(initial, states)}")
     else:
-        root.faults += _faults_in_paths(workflow)
+        root.faults += [*_faults_in_paths(workflow)] or _traps(workflow)
     if check_guards:
         root.faults += _faults_in_guards(workflow)
     if root.faults:
         raise WorkflowError(file, root.faults)
+    return workflow
+
+
+def with_sound_guards(workflow: Workflow) -> Workflow:
+    if faults := list(_faults_in_guards(workflow)):
+        raise WorkflowError(workflow.file, faults)
     return workflow
 
 
@@ -153,11 +161,13 @@ def _transition(entry: Entry, kind: str) -> Transition:
 def _faults_in_paths(workflow: Workflow) -> Iterator[Located]:
     states = workflow.states
     onward = {name: {each.to for each in state.transitions} for name, state in states.items()}
-    reachable = _reached(workflow.initial, onward)
+    reachable = _reached({workflow.initial}, onward)
     for state in states.values():
         for each in state.transitions:
             if each.to and each.to not in states:
                 yield Located(f"unknown state `{each.to}`; {suggestion(each.to, states)}", each.line)
+        if workflow.kind == JOB:
+            yield from _faults_in_job_state(state)
         if state.name not in reachable:
             yield Located(f"state `{state.name}` is unreachable from `{workflow.initial}`", state.line)
         if state.final and state.transitions:
@@ -168,8 +178,40 @@ def _faults_in_paths(workflow: Workflow) -> Iterator[Located]:
             )
 
 
-def _reached(start: str, onward: dict[str, set[str]]) -> set[str]:
-    found, edge = {start}, {start}
+def _faults_in_job_state(state: State) -> Iterator[Located]:
+    if state.transitions and not any({"ok", "tick"} & set(each.on) for each in state.transitions):
+        yield Located(f"state `{state.name}` is a dead end after a success: add a transition", state.line)
+    for index, each in enumerate(state.transitions):
+        if not state.step and (idle := [event for event in each.on if event not in ("ok", "tick")]):
+            yield Located(f"`{idle[0]}` cannot happen in `{state.name}`, which runs no command", each.line)
+        for earlier in state.transitions[:index]:
+            caught = {*earlier.on, *_KINDS_OF_FAILURE * ("failed" in earlier.on)}
+            if not earlier.when and earlier.to != each.to and caught.issuperset(each.on):
+                yield Located(
+                    f"this transition never fires: line {earlier.line} always comes first", each.line
+                )
+
+
+def _traps(workflow: Workflow) -> list[Located]:
+    """States that only lead to each other. A job may go round for ever, if it rests on the way."""
+    states = workflow.states.values()
+    rests = {s.name for s in states if workflow.kind == JOB and any("tick" in t.on for t in s.transitions)}
+    ends = rests | {state.name for state in states if state.final}
+    backward: dict[str, set[str]] = {}
+    for state in states:
+        for each in state.transitions:
+            backward.setdefault(each.to, set()).add(state.name)
+    free = _reached(ends, backward)
+    goal = "a final state" + " or an `on: tick`" * (workflow.kind == JOB)
+    return [
+        Located(f"state `{state.name}` is a dead end: no path leads from it to {goal}", state.line)
+        for state in states
+        if state.name not in free and (ends or workflow.kind == JOB)
+    ]
+
+
+def _reached(starts: set[str], onward: dict[str, set[str]]) -> set[str]:
+    found, edge = set(starts), starts
     while edge := {target for name in edge for target in onward.get(name, ())} - found:
         found |= edge
     return found

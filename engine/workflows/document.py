@@ -12,6 +12,7 @@ from typing import NamedTuple
 import yaml
 
 from ..errors import AgelError
+from ..redact import redact
 
 LARGEST_FILE = 1_000_000
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -27,7 +28,8 @@ class WorkflowError(AgelError):
     """Every fault in one file, each as `FILE:LINE: message`."""
 
     def __init__(self, file: Path, faults: Collection[Located]) -> None:
-        self.faults = [f"{file}:{line}: {text}" for text, line in sorted(set(faults), key=lambda f: f[::-1])]
+        in_order = sorted(set(faults), key=lambda fault: fault[::-1])
+        self.faults = [f"{file}:{line}: {redact(text)}" for text, line in in_order]
         super().__init__("\n".join(self.faults))
 
 

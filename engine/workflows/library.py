@@ -19,6 +19,10 @@ def files_in(place: Path) -> list[Path]:
     return sorted(file for file in place.glob("[!.]*") if file.suffix.lower() in SUFFIXES)
 
 
+def names_file(word: str) -> bool:
+    return "/" in word or word.lower().endswith(SUFFIXES)
+
+
 class Library:
     """The workflows as they are now. A broken file is kept in `broken`, under its stem."""
 
@@ -47,3 +51,10 @@ class Library:
             hint = document.suggestion(name, self.workflows)
             raise AgelError("\n".join([f"there is no workflow `{name}`; {hint}", *self.problems]))
         return self.workflows[name]
+
+    def find_or_load(self, word: str) -> Workflow:
+        """A file's guards are left unchecked."""
+        if not names_file(word):
+            return self.find(word)
+        file = Path(word).expanduser().absolute()
+        return definition.parse(document.read(file), file, check_guards=False)
