@@ -4,11 +4,14 @@ import re
 import time
 from collections import deque
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .flow.trail import Trail
 from .flow.turn import Turn
 from .request import Request
+
+if TYPE_CHECKING:
+    from .workflows.governed_run import Run
 
 Memory = tuple[str, str]  # a kind, and usually a path
 
@@ -42,6 +45,7 @@ class Conversation:
         self.name = name
         self.trail = trail
         self.turn: Turn | None = None
+        self.run: Run | None = None  # while a workflow governs
         self._lasting_traits = ["in_conversation"]
         self.request = _SILENCE
         self.streak: Streak | None = None
@@ -59,6 +63,8 @@ class Conversation:
             traits += ["has_history", "repeats_failure"]
         if self.turn and self.turn.settings.flow != "off" and "outside" in self.memories:
             traits += ["gated", "gate_enforces"] if self.turn.settings.flow == "enforce" else ["gated"]
+        if self.run:
+            traits.append("governed")
         return traits
 
     def of_kind(self, kind: str) -> dict[str, float]:

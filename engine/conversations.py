@@ -20,6 +20,7 @@ from .perceive.unknown import OPEN, unknown
 from .redact import is_secret_name
 from .settings import SettingsFile
 from .store import Journal
+from .workflows.governors import Governors
 
 MOST_CONVERSATIONS = 500  # in memory; the store has the rest
 _LONGEST_QUOTE = 160
@@ -31,6 +32,7 @@ class Conversations:
         self._journal = journal
         self._settings = SettingsFile(home)
         self._trails = Trails(journal)
+        self.governors = Governors(home)
         self._known: OrderedDict[str, Conversation] = OrderedDict()
         self.nobodys = Conversation("", Trails(None).open(""))
 
@@ -42,6 +44,7 @@ class Conversations:
             earlier_run = next((known for known in self._known.values() if known.name == name), None)
             stored = self._journal.recall(name) if self._journal and not earlier_run else []
             self._known[session] = earlier_run or Conversation(name, self._trails.open(name), stored)
+            self._govern(self._known[session])
             if (
                 "outside" in self._known[session].memories and not earlier_run
             ):  # a restart, perhaps in mid-turn
@@ -50,6 +53,16 @@ class Conversations:
                 self.forget(next(iter(self._known)))
         self._known.move_to_end(session)
         return self._known[session]
+
+    def _govern(self, conversation: Conversation) -> None:
+        self.governors.refresh()
+        if not self.governors.in_force:
+            conversation.run = None
+            return
+        from .workflows.governed_run import Run
+
+        conversation.run = conversation.run or Run(conversation.name, self.governors, self._journal)
+        conversation.run.catch_up()
 
     def forget(self, session: str) -> None:
         if conversation := self._known.pop(session, None):
@@ -67,12 +80,16 @@ class Conversations:
         conversation.turn = Turn(self._settings.current(), conversation.request.words)
         self.remember(session, [("forget", "refused")])
         self.take_in(session, "person", lambda: "the person", words)
+        self._govern(conversation)
+        if conversation.run:
+            conversation.run.hear(clean(words))
 
     def begin_turn(self, session: str) -> None:
         """One that nobody's words began. The request stands, and so does what it granted."""
         conversation, settings = self.find(session), self._settings.current()
         conversation.turn = conversation.turn or Turn(settings, "")
         conversation.turn.settings = settings
+        self._govern(conversation)
 
     def take_in(
         self, session: str, origin: str, source: Callable[[], str], text: str, echo: str = ""

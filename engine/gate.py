@@ -95,6 +95,8 @@ class Gate:
                 del self._background_searches[next(iter(self._background_searches))]
         if ran:
             self._guard.observe(decision, result if decision.searches else self._screened(decision, result))
+        else:
+            self._guard.abandon(decision)
 
     def screen(self, ticket: int, result: str) -> Reply:
         if (decision := self._open.pop(ticket, None)) is None:
@@ -131,7 +133,8 @@ class Gate:
             self._journal.approvals.lift_denials(session)
         holds = self._journal.approvals.holds()
         mine = [hold for hold in holds if hold["state"] == "approved" and hold["session"] == session]
-        return {"context": gate_text.released(mine)}
+        told = [gate_text.released(mine), self._guard.workflow_briefing(session)]
+        return {"context": "\n".join(filter(None, told))}
 
     def notice(self, session: str, attended: bool) -> Reply:
         """Name the calls held in this turn and, if a person is there, those that nobody has seen yet."""
@@ -144,7 +147,9 @@ class Gate:
         if holds and attended:
             with suppress(StoreError):  # then they are shown again, which is no loss
                 self._journal.approvals.announced([hold["id"] for hold in holds])
-        return {"text": "\n".join(filter(None, [self._new_problems(attended), gate_text.notice(holds)]))}
+        refusal = self._guard.workflow_notice(session) * (not self._is_monitoring())
+        told = [self._new_problems(attended), gate_text.notice(holds), gate_text.visible(refusal)]
+        return {"text": "\n".join(filter(None, told))}
 
     def _new_problems(self, attended: bool) -> str:
         """Each is told once, and once more if nobody may have been there to read it."""

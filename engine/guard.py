@@ -20,7 +20,7 @@ from .flow.turn import Turn, Unclassified
 from .graph.knowledge import Knowledge
 from .home import Home
 from .learning.lessons import Lessons
-from .outcome import outcome_of
+from .outcome import Outcome, outcome_of
 from .particulars import Particulars
 from .perceive import paths
 from .perceive.scene import TOO_MANY_LOOKS, Scene
@@ -100,6 +100,8 @@ class Guard:
                 decision.id = self.journal.now(decision, explanation, cited(decision, explanation, self.home))
             elif self._writes:
                 self.journal.later(decision.packed())
+            if session and "governed" in decision.traits and (run := self._conversations.find(session).run):
+                run.begin(decision)
             if is_gated and turn and turn.settings.trace_enabled and self._writes:
                 self._trace(turn, decision)
         return decision
@@ -121,6 +123,8 @@ class Guard:
             self._put_in_force()
             conversation = self._conversations.find(call.session)
             question[1], question[3] = flatten(call.args, question[0]), ["remote"] if call.remote else []
+            if conversation.run:
+                conversation.run.catch_up()
             if call.session:
                 question[3] += conversation.traits(question[:3])
             if hints:
@@ -165,6 +169,7 @@ class Guard:
         """Take up any change to the rules, and put them in force: with a folder, its project's too."""
         with bridge.lock:
             self._put_in_force()
+            self._conversations.governors.refresh()
             here = self.scene().projects_with_rules([clean(_absolute(cwd))]) if cwd else []
             for root in [*self.rules.projects, *here]:
                 self.rules.refresh_project(root)
@@ -178,6 +183,7 @@ class Guard:
     @property
     def problems(self) -> list[str]:
         found = [*self.rules.problems, *self.rules.imports.problems, self.lessons.book.problem]
+        found += self._conversations.governors.problems
         return [problem for problem in dict.fromkeys(found) if problem]
 
     # Explaining
@@ -252,7 +258,29 @@ class Guard:
                 self._conversations.observe(
                     decision.call.session, decision, outcome, error, self.lessons.book.clock()
                 )
+        self._end_governed(decision, outcome)
         self.lessons.observe(decision, outcome)
+
+    def abandon(self, decision: Decision) -> None:
+        """The call never ran."""
+        self._end_governed(decision, None)
+
+    def _end_governed(self, decision: Decision, outcome: Outcome | None) -> None:
+        if "governed" in decision.traits:
+            with bridge.lock:
+                self._put_in_force()
+                if run := self._conversations.find(decision.call.session).run:
+                    run.end(decision, outcome)
+
+    def workflow_briefing(self, session: str) -> str:
+        """What the model is told of its state, if the conversation is governed."""
+        with bridge.lock:
+            return run.briefing() if (run := self._conversations.find(session).run) else ""
+
+    def workflow_notice(self, session: str) -> str:
+        """What the person is told of a workflow's refusal that still stands."""
+        with bridge.lock:
+            return run.notice() if (run := self._conversations.find(session).run) else ""
 
     def _note_repair(self, session: str, command: str) -> None:
         with bridge.lock:

@@ -5,11 +5,12 @@
 Python parses text and looks at the disk and the conversation, when a rule asks and not before. Each
 answer is recorded with the decision, so a proof can be built again after the disk has changed.
 engine/perceive/scene.py has one method for each question, and engine/flow/questions.py those of
-provenance.pl and capabilities.pl.
+provenance.pl and capabilities.pl. engine/workflows/governed_questions.py has those of govern.pl.
 
 | Question                               | Answer                                                  |
 |----------------------------------------|---------------------------------------------------------|
 | acts(Language, Text, Cwd, Input, Argv) | what the code would do                                  |
+| sequence(Text, Cwd, Input, Argv)       | a shell's acts, with what shows that each has succeeded |
 | producers(Word)                        | the commands whose output the word holds                |
 | upstream(Word)                         | those, and all whose output went into them              |
 | words_among(Text, Vocabulary)          | the words of the vocabulary that the text holds         |
@@ -19,6 +20,7 @@ provenance.pl and capabilities.pl.
 | paths(Cwd, Word, Links)                | the paths, with globs and links resolved                |
 | gaps_as_glob(Path)                     | a glob for a name that is known but for a part          |
 | is_ignored(Path)                       | whether git ignores it                                  |
+| is_tracked(Path)                       | whether it is in the last commit                        |
 | kind(Path)                             | file, folder, link, special, missing or unseen          |
 | text(Path)                             | the file's text                                         |
 | repository(Path)                       | the root of its working copy                            |

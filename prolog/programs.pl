@@ -34,6 +34,7 @@ program_table(wrapper/2).               % wrapper(timeout, 1): runs what follows
 program_table(act/3).                   % act(Program, Cmd, Act): for whatever the others cannot say
 
 program_table(output/3).                % output(Program, Cmd, Output): see output.pl
+program_table(workflow_deed/3).         % workflow_deed(go, "test", tests): or edit, commit, push; see programs/tests.pl
 
 :- forall(program_table(Table), ( multifile(Table), dynamic(Table), discontiguous(Table) )).
 

@@ -93,7 +93,9 @@ proof_of(Verdict, Reason, step(rule, Head, '', Because)) :-
     Rule =.. [Origin, Id],
     Head =.. [Verdict, call, Rule].
 proof_of(Verdict, Reason, step(rule, Head, Clause, Because)) :-
-    ( Goal = lesson_rule(call, Verdict, Proved) ; Goal = keeps_failing(call, Proved) ; Goal = gate_rule(call, Verdict, Proved) ),
+    (   Goal = lesson_rule(call, Verdict, Proved) ; Goal = keeps_failing(call, Proved) ; Goal = gate_rule(call, Verdict, Proved)
+    ;   trait(call, governed), Goal = workflow_rule(call, Verdict, Proved)
+    ),
     prove(verdict:Goal, [step(_, _, Clause, Because)]),
     Proved == Reason,
     !,
@@ -218,7 +220,7 @@ prove_by(passed_through, Goal, Module, Home, Steps, Rest) :-
 observation("look argument trait landmark").
 
 holds_knowledge("acts capabilities provenance effects factors file_acts git_acts lessons operator_rules output places policy programs recovery refusals request
-                 rule_index scripts secrets
+                 govern govern_projects rule_index scripts secrets
                  soft tools verdict").
 
 is_operators(Module) :-
@@ -241,7 +243,8 @@ plumbing("member append last row called in_force parse_command program_name comp
           arguments stream file_act acting_tool too_deep has_gap does_nothing located without_host described parts
           base_name folder_of extension plain_source source_extension cue meanings ancestor concern book has_anchor has_link
           plainly_below outside cues telltale has_cut has_form simple_form filed_for path_spelling command_spelling
-          file_key filed unfiled subject subject_text given_word is_short is_option attached").
+          file_key filed unfiled subject subject_text given_word is_short is_option attached
+          find_deeds project_of events_between advice").
 
 %!  nearest_miss(-Step) is semidet.
 %   The rule whose conditions held furthest into its body.

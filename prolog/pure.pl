@@ -4,6 +4,7 @@
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(effects, except([effect_fact/3])).
 :- use_module(factors).
+:- use_module(govern_projects, [in_workflow_state/3]).
 :- use_module(graph).
 :- use_module(look, [has_gap/1]).
 :- use_module(paths).
@@ -26,6 +27,7 @@ pure_predicate(Indicator) :-
              member/2, memberchk/2, append/3, last/2, nextto/3,
              matches_pattern/2, contains_substring/2, words/2, inside/2, strictly_inside/2, is_path/1, has_gap/1,
              base_name/2, folder_of/2, extension/3, secret/1, scratch/1, place/2,
+             in_workflow_state/3,
              recoverable/2, made_in_conversation/2, committed_unchanged/2, triple/3, reaches/3
            ]).
 pure_predicate(Indicator) :-

@@ -3,6 +3,7 @@
 :- use_module(acts).
 :- use_module(capabilities).
 :- use_module(effects).
+:- use_module(govern).
 :- use_module(guest_rules).
 :- use_module(lessons).
 :- use_module(look).
@@ -119,6 +120,7 @@ fires(_, Call, Verdict, Reason) :-
     (   in_force(Policy), operator_rule(Policy, Call, Verdict, Reason)
     ;   guest_rule(Call, Verdict, Reason)
     ;   lesson_rule(Call, Verdict, Reason)
+    ;   trait(Call, governed), workflow_rule(Call, Verdict, Reason)
     ;   trait(Call, has_read_outside),
         (   trait(Call, gated), gate_rule(Call, Verdict, Reason)
         ;   trait(Call, has_seen_secrets), Verdict = note, seen_secret_note(Call, Reason)

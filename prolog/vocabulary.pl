@@ -4,6 +4,7 @@
 
 :- reexport(library(lists)).
 :- reexport(effects, except([effect_fact/3])).
+:- reexport(govern_projects, [in_workflow_state/3]).
 :- reexport(graph).
 :- reexport(look, [has_gap/1]).
 :- reexport(paths).

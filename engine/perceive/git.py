@@ -60,14 +60,14 @@ class WorkingCopy:
             return False
         return not _holds(path, self.repository[index[name].id])
 
-    def status(self) -> Iterator[tuple[str, str]]:
-        """Every path that differs from the last commit, with its state."""
+    def status(self, *, deleted: bool = False) -> Iterator[tuple[str, str]]:
+        """Every path that differs from the last commit, with its state. Undoing a deletion loses nothing."""
         index = os.path.join(self.repository.path, "index")
         if os.path.exists(index) and os.path.getsize(index) > MOST_TRACKED * _INDEX_BYTES_PER_FILE:
             raise TooMany
         states = {FileStatus.WT_NEW: "untracked", FileStatus.IGNORED: "ignored"}
         for name, flags in self.repository.status(untracked_files="normal", ignored=True).items():
-            if flags not in (FileStatus.WT_DELETED, FileStatus.INDEX_DELETED):  # undoing those loses nothing
+            if deleted or flags not in (FileStatus.WT_DELETED, FileStatus.INDEX_DELETED):
                 yield f"{self.root}/{name.rstrip('/')}", states.get(FileStatus(flags), "changed")
 
     def is_pushed(self) -> bool:

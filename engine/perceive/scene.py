@@ -11,6 +11,7 @@ from ..conversation import Conversation
 from ..flow.questions import FlowQuestions
 from ..learning.book import Book
 from ..tool_classes import ToolClasses
+from ..workflows.governed_questions import WorkflowQuestions
 from . import disk, languages, paths, survey
 from .acts import Act, TooComplex
 from .shell import Producer, Surroundings
@@ -27,7 +28,7 @@ _INTERPRETER_LINE = re.compile(r"#! *(?:\S*/env +(?:-\S+ +)*)?(\S+)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
-class Scene(FlowQuestions):
+class Scene(FlowQuestions, WorkflowQuestions):
     """Each public method but `look` is a question; prolog/look.pl lists them."""
 
     __slots__ = ("around", "conversation", "facts", "lessons", "tools")
@@ -57,6 +58,16 @@ class Scene(FlowQuestions):
             return [("exceeds", str(limit))]
         except RecursionError:
             return [("exceeds", "it is nested too deeply")]
+
+    def sequence(self, text: str, cwd: str, stdin: str, argv: list[str]) -> list[list[Any]] | None:
+        from .shell.sequence import sequence
+
+        try:
+            return (
+                sequence(text, self.around, cwd, stdin, argv) if len(text) <= languages.LONGEST_TEXT else None
+            )
+        except (TooComplex, RecursionError):
+            return None
 
     def producers(self, word: str) -> list[Producer]:
         known = self.around.producers
@@ -132,6 +143,12 @@ class Scene(FlowQuestions):
 
     def is_ignored(self, path: str) -> bool:
         return self.around.sees(path) and survey.is_ignored(path)
+
+    def is_tracked(self, path: str) -> bool:
+        from .git import open_working_copy
+
+        copy = open_working_copy(root) if (root := self.repository(path)) else None
+        return copy is not None and copy.committed(path) is not None
 
     def unsaved(self, path: str, states: list[str], endings: list[str], folders: list[str]) -> list[Unsaved]:
         """Files in these states, but not the conversation's own, nor those whose paths have these endings,

@@ -1,5 +1,6 @@
 """Queries over past decisions and what conversations remember."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from peewee import Database, fn
@@ -35,9 +36,11 @@ class History:
             if decisions:
                 Decision.insert_many(decisions).execute(database)
 
-    def add_memories(self, conversation: str, facts: list[tuple[str, str]]) -> None:
-        with self._store.writing(durable=False) as database:
-            Memory.insert(conversation=conversation, facts=facts).execute(database)
+    def add_memories(
+        self, conversation: str, facts: Sequence[Sequence[object]], *, durable: bool = False
+    ) -> int:
+        with self._store.writing(durable=durable) as database:
+            return int(Memory.insert(conversation=conversation, facts=facts).execute(database))
 
     def mark(self, decision_id: int, handling: Handling) -> None:
         with self._store.writing() as database:
@@ -107,6 +110,16 @@ class History:
     def memories(self, conversation: str) -> list[tuple[str, str]]:
         query = Memory.select(Memory.facts).where(Memory.conversation == conversation).order_by(Memory.id)
         return [(kind, value) for row in self._store.rows(query) for kind, value in row["facts"]]
+
+    def memories_after(self, conversation: str, number: int) -> list[Row]:
+        query = Memory.select(Memory.id, Memory.facts).order_by(Memory.id)
+        return self._store.rows(query.where(Memory.conversation == conversation, Memory.id > number))
+
+    def latest_rememberers(self, prefix: str, limit: int) -> list[str]:
+        """The names with this prefix that memories are filed under, newest first."""
+        query = Memory.select(Memory.conversation).where(Memory.conversation.startswith(prefix))
+        query = query.group_by(Memory.conversation).order_by(fn.MAX(Memory.id).desc()).limit(limit)
+        return [row["conversation"] for row in self._store.rows(query)]
 
 
 def mark(database: Database, decision_id: int, handling: Handling) -> None:
