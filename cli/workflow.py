@@ -5,15 +5,16 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from operator import itemgetter
 from pathlib import Path
 
 from agel.engine.gate_text import visible
 from agel.engine.home import Home
 from agel.engine.store import Journal, Row
 from agel.engine.store.runs import Runs
-from agel.engine.workflows import definition, library, status
+from agel.engine.workflows import definition, governed, governor, library, status
 
-from . import workflow_jobs
+from . import governing, workflow_jobs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,12 +36,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("status", "show where each run stands", _status).add_argument("name", metavar="NAME", nargs="?")
     history = add("history", "show the latest events", _history)
-    history.add_argument("name", metavar="NAME", nargs="?", help="a job, or a governed conversation")
+    history.add_argument("name", metavar="NAME", nargs="?", help="a workflow, or a governed conversation")
     history.add_argument("-n", type=_count, default=50, help="how many (default: 50)")
     draw = add("draw", "draw a workflow, as Mermaid or DOT", _draw)
     draw.add_argument("name", metavar="NAME", help="a workflow, or its file")
     draw.add_argument("--format", choices=("mermaid", "dot"), default="mermaid", help="(default: mermaid)")
     workflow_jobs.add_actions(add)
+    governing.add_actions(add)
 
 
 def _count(word: str) -> int:
@@ -69,36 +71,66 @@ def _check(options: argparse.Namespace) -> int:
 
 def _faults(file: Path) -> list[str]:
     try:
-        definition.load(file)
+        if (workflow := definition.load(file)).kind == definition.CONVERSATION:
+            governor.check(workflow)
     except definition.WorkflowError as error:
         return error.faults
     return []
 
 
 def _status(options: argparse.Namespace) -> int:
-    with closing(Journal(Home())) as journal:
-        rows = status.statuses(journal)
-    if options.name and not any(row["workflow"] == options.name for row in rows):
-        options.name = _find(options.name).name
-    rows = [row for row in rows if options.name in (None, row["workflow"])]
-    _print(options, rows, workflow_jobs.described, otherwise="No workflow has run yet.")
+    with closing(Journal(home := Home())) as journal:
+        rows = status.statuses(journal) + [row | {"kind": "conversation"} for row in governed.statuses(home)]
+    if (name := options.name) and not any(name in (row["workflow"], row.get("conversation")) for row in rows):
+        name = _find(name).name
+    rows = [row for row in rows if not name or name in (row["workflow"], row.get("conversation"))]
+    _print(
+        options,
+        rows,
+        _standing,
+        otherwise=f"`{name}` has not run yet." if name else "No workflow has run yet.",
+    )
+    for problem in governed.in_force(home).problems:
+        print(f"agel: {visible(problem)}", file=sys.stderr)
     return 0
+
+
+def _standing(row: Row) -> list[str]:
+    if row["kind"] == definition.JOB:
+        return workflow_jobs.described(row)
+    where = f"conversation {row['conversation']}" + f", in {row['project']}" * bool(row["project"])
+    refused = f"; refuses {', '.join(row['refuses'])}" * bool(row["refuses"])
+    return [f"{row['workflow']}: {row['state']} (since {status.moment(row['at'])})", f"  {where}{refused}"]
 
 
 def _history(options: argparse.Namespace) -> int:
-    with closing(Journal(Home())) as journal:
-        runs = Runs(journal.store)
-        name = options.name if not options.name or runs.find(options.name) else _find(options.name).name
-        rows = runs.history(name, options.n)
-    _print(options, rows, _event, otherwise="Nothing has happened yet.")
+    name, home = options.name, Home()
+    with closing(Journal(home)) as journal:
+        rows = Runs(journal.store).history(name, options.n) or (_changes(home, name) if name else [])
+        if name and not rows:
+            name = _find(name).name
+            rows = Runs(journal.store).history(name, options.n)
+    if not rows or not name:
+        conversations = dict.fromkeys(row["conversation"] for row in governed.statuses(home))
+        changes = [row for each in conversations for row in _changes(home, each)]
+        rows = sorted(
+            rows + [row for row in changes if name in (None, row["workflow"])], key=itemgetter("at")
+        )
+    _print(options, rows[-options.n :], _event, otherwise="Nothing has happened yet.")
     return 0
 
 
+def _changes(home: Home, conversation: str) -> list[Row]:
+    return [row | {"conversation": conversation} for row in governed.history(home, conversation)]
+
+
 def _event(row: Row) -> list[str]:
-    what = (
-        f"{row['state']} → {row['to']} on {row['event']}" if row["to"] else f"{row['state']}: {row['event']}"
-    )
-    return [f"{status.moment(row['at'])}  {row['workflow']} #{row['run']}  {what}  {row['detail']}"]
+    if "conversation" in row:
+        run, state, detail = row["conversation"], row["from"], row["project"]
+    else:
+        run, state, detail = f"#{row['run']}", row["state"], row["detail"]
+    what = f"{state} → {row['to']} on {row['event']}" if row["to"] else f"{state}: {row['event']}"
+    return [f"{status.moment(row['at'])}  {row['workflow']} {run}  {what}  {detail}"]
 
 
 def _draw(options: argparse.Namespace) -> int:

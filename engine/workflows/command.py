@@ -53,8 +53,11 @@ class Command:
         return ended._replace(stdout=self._safe(ended.stdout), stderr=self._safe(ended.stderr))
 
     def observe(self, ended: process.Ended) -> None:
-        error = f"{ended.stdout}\n{ended.stderr}".strip() if ended.exit_code else ""
-        self._guard.observe(self.decision, {"exit_code": ended.exit_code, "output": error})
+        """The error is journalled, but teaches no lesson: that would hold the probe that met a 403."""
+        self._guard.observe(self.decision, {"exit_code": ended.exit_code})
+        if ended.exit_code:
+            error = self._guard.safe_error(self.decision, f"{ended.stdout}\n{ended.stderr}".strip())
+            self._guard.journal.outcome(self.decision.call_id, ended.exit_code, error)
         self._guard.journal.flush()
 
     def _safe(self, text: str) -> str:

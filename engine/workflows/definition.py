@@ -148,6 +148,8 @@ def _transition(entry: Entry, kind: str) -> Transition:
     keys = entry.fields(("to", "on", "when", "hint", *_OWN_TRANSITION_KEYS[kind]))
     if not (target := keys["to"].text()):
         entry.fault("a transition needs `to`, the name of a state")
+    if "when" in entry.entries() and not keys["when"]:
+        keys["when"].fault("`when` is empty; give it a goal, or leave it out")
     when = Located(keys["when"].text(), keys["when"].line) if keys["when"] else None
     line = keys["to"].line
     if kind == CONVERSATION:

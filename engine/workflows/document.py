@@ -106,7 +106,8 @@ class Entry:
 
     def text(self, default: str = "") -> str:
         if isinstance(self._node, yaml.ScalarNode):
-            if self._node.tag.startswith("!"):
+            start = self._node.start_mark
+            if str(start.buffer).startswith("!", start.pointer):
                 self.fault(f"{self.key} begins with `!`, which YAML reads as a tag; put it in quotes")
             elif re.search("[\0\ud800-\udfff]", self._node.value):
                 self.fault(f"{self.key} holds a character that is not text")

@@ -9,6 +9,8 @@ from typing import Any
 
 from agel.prolog.text import clean
 
+from ..errors import AgelError
+
 Fact = Sequence[Any]  # a name, then text, numbers or lists: ("measured", "disk", 93)
 
 
@@ -22,7 +24,9 @@ def answer(kind: str, guard: str, facts: Sequence[Fact]) -> str:
 
 
 def _ask(predicate: str, *inputs: Any) -> str:
-    from agel.prolog import bridge
-
+    try:
+        from agel.prolog import bridge
+    except ImportError as error:
+        raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
     with bridge.lock:
         return str(bridge.call("workflows", predicate, *inputs))

@@ -49,7 +49,9 @@ class Jobs:
     def find(self, name_or_file: str) -> Workflow:
         workflow = self._library.find_or_load(name_or_file)
         if workflow.kind != JOB:
-            raise AgelError(f"`{workflow.name}` governs a conversation, so it is not run as a job")
+            raise AgelError(
+                f"`{workflow.name}` governs a conversation, so start it with `agel workflow govern`"
+            )
         return definition.with_sound_guards(workflow)
 
     def active(self) -> list[str]:

@@ -19,7 +19,7 @@ LONGEST_VALUE = 4_000
 _LARGEST_SECRET_FILE = 100_000
 _SHORTEST_SECRET = 6
 _MEASUREMENT = re.compile(r"^[ \t]*([A-Za-z_]\w{0,63})[ \t]*=(.*)$", re.MULTILINE | re.ASCII)
-_VALUE_IN_FILE = re.compile(r"""[=:]\s*["']?([^\s"']+)|([^\s"',=:]{16,})|\A\s*(\S+)\s*\Z""")
+_VALUE_IN_FILE = re.compile(r"""[=:]\s*["']?([^\s"']+)|([^\s"',=:]{16,})|\A\s*([^\s=:]+)\s*\Z""")
 
 
 def without_secrets(guard: "Guard", decision: Decision, text: str) -> str:
