@@ -15,7 +15,7 @@ from agel.engine.workflows import library
 from agel.engine.workflows.jobs import Jobs
 
 RUNS = 9
-SIZES = {"usual": (5, 300), "ten times": (50, 3_000)}  # workflows, and rounds of the one that is timed
+SIZES = {"usual": (5, 100), "ten times": (50, 1_000)}  # workflows, and rounds of the one that is timed
 COMMANDS = ("tick health-check --cron", "tick", "status", "history")
 
 

@@ -136,13 +136,13 @@ def _event(row: Row) -> list[str]:
 def _draw(options: argparse.Namespace) -> int:
     from agel.engine.workflows.drawing import draw
 
-    text = getattr(draw(_find(options.name)), options.format)()
+    text = getattr(draw(definition.with_sound_guards(_find(options.name))), options.format)()
     print(json.dumps({options.format: text}) if options.json else text)
     return 0
 
 
 def _find(word: str) -> definition.Workflow:
-    return library.Library(Home(), check_guards=False).find_or_load(word)
+    return library.find(Home(), word)
 
 
 def _print(

@@ -114,8 +114,10 @@ def _kind(root: Entry, file: Path) -> str:
     entry = root.entries().get("kind")
     if entry is not None and (kind := entry.text()) in (JOB, CONVERSATION):
         return kind
-    line = root.line if entry is None else entry.line
-    raise WorkflowError(file, [Located("a workflow needs `kind: job` or `kind: conversation`", line)])
+    line, instead = (entry.line, f", not `{entry.text()}`") if entry else (root.line, "")
+    raise WorkflowError(
+        file, [Located(f"a workflow needs `kind: job` or `kind: conversation`{instead}", line)]
+    )
 
 
 def _check_name(name: str, entry: Entry) -> None:

@@ -37,17 +37,13 @@ class Jobs:
 
         return Guard(self._home.root)
 
-    @cached_property
-    def _library(self) -> library.Library:
-        return library.Library(self._home, check_guards=False)
-
     def close(self) -> None:
         if "_guard" in vars(self):
             self._guard.close()
         self._journal.close()
 
     def find(self, name_or_file: str) -> Workflow:
-        workflow = self._library.find_or_load(name_or_file)
+        workflow = library.find(self._home, name_or_file)
         if workflow.kind != JOB:
             raise AgelError(
                 f"`{workflow.name}` governs a conversation, so start it with `agel workflow govern`"
@@ -69,7 +65,7 @@ class Jobs:
             if not run.is_active:
                 run.file, run.troubles = _file_named(name_or_file), {}
                 runner.start()
-            elif (other := self._file_of(run)) and other.resolve() != workflow.file.resolve():
+            elif (other := self._file_of(run)).resolve() != workflow.file.resolve():
                 raise AgelError(f"a run of `{run.name}` from {other} is under way; stop that one first")
             with suppress(Overtaken):
                 _check_state(workflow, run)
@@ -118,9 +114,8 @@ class Jobs:
             ledger.run.untold = []
             ledger.save()
 
-    def _file_of(self, run: Run) -> Path | None:
-        known = self._library.workflows.get(run.name)
-        return Path(run.file) if run.file else known and known.file
+    def _file_of(self, run: Run) -> Path:
+        return Path(run.file) if run.file else library.find(self._home, run.name).file
 
     def stop(self, name: str) -> Run:
         """A step that is running notices, and is ended as if it had timed out."""

@@ -1,5 +1,6 @@
 """Finding workflows: the operator's, and those that ship. One of the operator's replaces its namesake."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import AgelError
@@ -26,12 +27,14 @@ def names_file(word: str) -> bool:
 class Library:
     """The workflows as they are now. A broken file is kept in `broken`, under its stem."""
 
-    def __init__(self, home: Home, *, check_guards: bool = True) -> None:
+    def __init__(self, home: Home, *, check_guards: bool = True, mentioning: str = "") -> None:
+        """Parsing is slow, so `mentioning` passes over files that cannot hold a workflow of that name."""
         self.workflows: dict[str, Workflow] = {}
         self.broken: dict[str, WorkflowError] = {}
         for file in files_in(SHIPPED) + files_in(folder(home)):
             try:
-                self._add(definition.parse(document.read(file), file, check_guards=check_guards))
+                if mentioning in (source := document.read(file)) or mentioning == file.stem:
+                    self._add(definition.parse(source, file, check_guards=check_guards))
             except WorkflowError as error:
                 self.broken[file.stem] = error
 
@@ -52,9 +55,12 @@ class Library:
             raise AgelError("\n".join([f"there is no workflow `{name}`; {hint}", *self.problems]))
         return self.workflows[name]
 
-    def find_or_load(self, word: str) -> Workflow:
-        """A file's guards are left unchecked."""
-        if not names_file(word):
-            return self.find(word)
+
+def find(home: Home, word: str) -> Workflow:
+    """By its name or its file, with its guards unchecked."""
+    if names_file(word):
         file = Path(word).expanduser().absolute()
         return definition.parse(document.read(file), file, check_guards=False)
+    with suppress(AgelError):
+        return Library(home, check_guards=False, mentioning=word).find(word)
+    return Library(home, check_guards=False).find(word)  # for a message that knows of the others

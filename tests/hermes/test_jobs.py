@@ -88,3 +88,11 @@ def test_a_schedule_that_hermes_refuses_leaves_nothing_behind(scratch):
     done = scratch.agel("workflow", "schedule", "health-check", "whenever", *PROGRAM)
     assert (done.returncode, "Invalid schedule" in done.stderr) == (1, True)
     assert not list((scratch.root / "scripts").iterdir())
+
+
+def test_a_script_that_the_guard_would_block_is_not_adopted(scratch):
+    (scripts := scratch.root / "scripts").mkdir(exist_ok=True)
+    (scripts / "bad.sh").write_text("touch forbidden\n")
+    scratch.hermes("cron", "create", "every 1h", "--name=bad", "--script=bad.sh", "--no-agent")
+    assert "would block its script" in scratch.agel("workflow", "adopt", "bad", *PROGRAM).stderr
+    assert the_job(scratch)["script"] == "bad.sh"

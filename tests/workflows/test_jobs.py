@@ -416,3 +416,22 @@ def test_check_status_and_history_cover_governed_conversations(agel, judge, guar
     assert "conversation chat" in agel("workflow", "status").stdout
     for name in (["chat"], ["careful-change"], []):
         assert "→ execute" in agel("workflow", "history", *name).stdout
+
+
+def test_a_guard_that_cannot_be_decided_takes_no_other_way_and_repeats_no_step(op):
+    undecidable = {"when": "member(1, _)", "to": "other"}
+    first = {"run": "echo ran >> log", "transitions": [undecidable, {"to": "done"}]}
+    op.write({"a": first, "done": DONE, "other": DONE})
+    assert op.do("tick", start=True).state == "a"
+    assert "this guard raises instantiation_error" in op.told[0]
+    op.write({"a": step("echo ran >> log"), "done": DONE})
+    assert (op.do("tick").phase, op.lines()) == ("done", ["ran"])
+
+
+def test_a_flood_of_output_and_a_process_left_in_the_background_hold_nothing_up(op):
+    command = "(until [ -e go ]; do sleep 0.02; done; touch outlived) & seq 600000; echo last=1"
+    op.write({"a": {"measure": command, "transitions": [{"to": "done"}]}, "done": DONE})
+    run = op.do("run")
+    (op.folder / "go").touch()
+    assert (run.phase, run.values, len(run.output)) == ("done", {"last": "1"}, 1 + runner.KEPT_OUTPUT)
+    until((op.folder / "outlived").exists)
