@@ -4,6 +4,7 @@
 :- use_module(govern_deeds).
 :- use_module(govern_projects).
 :- use_module(look).
+:- use_module(paths).
 :- use_module(policy).
 
 /** <module> Governing the agent: a deed must be one that the workflow's state allows
@@ -37,7 +38,7 @@ workflow_rule(Call, note, Note) :-
     workflow_note(Call, Note).
 
 policy:says(out_of_turn(Deed, Project, Workflow, State, Advice),
-            ['would ', Deed, ' while the workflow ', Workflow, ' is in state `', State, '` for ', Project, ': ', Advice]).
+            ['would ', Deed, ' in state `', State, '` of the workflow ', Workflow, ', for ', Project, ': ', Advice]).
 
 %!  events_before(+Call, +Turn, +Workflow, +Project, -Doubt, -Events) is multi.
 %   First those that are known. Then, for each reason to suspect an edit beside them, the same with that edit.
@@ -93,12 +94,21 @@ workflow_note(Call, -(has_succeeded, plan, '')) :-
     called(Call, Tool, Arguments, _, _),
     memberchk(Tool, [todo, todo_list]),
     Arguments \== [].
+workflow_note(Call, -(ran, run_as_script, Path)) :-
+    uses(Call, Path),
+    base_name(Path, Name),
+    once(( runs(Call, [_, Script|_]), base_name(Script, Name) )).
 workflow_note(Call, -(When, Event, Project)) :-
     deed(Call, Turn, Deed, Project),
     event(Deed, Call, Turn, When, Event).
 workflow_note(Call, -(tested_copy, Project, Digest)) :-     % what the call leaves may not be what it tested
     deed(Call, Turn, tests(_), Project),
     once(( argument(Call, background, true) ; deed(Call, Later, unknown(_), Project), Later > Turn )),
+    look(working_copy(Project), Digest).
+workflow_note(Call, -(untidied_copy, Project, Digest)) :-   % if this was tested, what the call leaves counts as tested
+    setof(Path, Turn^deed(Call, Turn, tidy(Path), Project), _),
+    \+ deed(Call, _, unknown(_), Project),
+    \+ \+ ( governs(Workflow, Project, _), look(tested_copy(Workflow, Project), _) ),
     look(working_copy(Project), Digest).
 
 event(tests(Command), _, Turn, When, Event) :-

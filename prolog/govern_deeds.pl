@@ -1,13 +1,15 @@
 :- module(govern_deeds, [find_deeds/1, deed/4, shown_to_pass/2, decides_exit_code/1, in_other_command/2, disposable/1]).
-:- use_module(library(lists), [append/3, member/2, nextto/3, nth1/3, reverse/2]).
+:- use_module(library(lists), [append/3, last/2, member/2, nextto/3, nth1/3, reverse/2]).
 :- use_module(acts, []).
 :- use_module(command_line).
 :- use_module(effects).
 :- use_module(govern_projects).
 :- use_module(look).
+:- use_module(output).
 :- use_module(paths).
 :- use_module(places).
 :- use_module(programs).
+:- use_module(recovery).
 :- use_module(scripts).
 :- use_module(tools).
 
@@ -20,7 +22,8 @@ the way. A command of that shell whose offset lies between From and To runs only
 */
 
 %!  deed(?Call, ?Turn, ?Deed, ?Project) is nondet.
-%   Deed is edit, commit, push, publish, erase, `tests(Command)`, or `unknown(Program)`, which may change any file.
+%   Deed is edit, commit, push, publish, erase, `tests(Command)`, `unknown(Program)`, which may change any file, or
+%   `tidy(Path)` for the removal of a throwaway.
 
 :- dynamic deed/4, route/2, met/1, is_found/1.
 
@@ -40,10 +43,11 @@ find_deeds(Call) :-
 
 may_matter(Call) :- writes(Call, _) ; discards(Call, _, _) ; rewrites_tree(Call, _) ; may_remove(Call, _).
 may_matter(Call) :- leaves_machine(Call, _).
+may_matter(Call) :- uses(Call, Script), is_own_runner(Script).
 may_matter(Call) :- runs(Call, [Name|Arguments]), program_name(Name, Program), named_deed(Program, Arguments, _, _).
 
 leaves_machine(Call, push)    :- pushes(Call, _).
-leaves_machine(Call, push)    :- classifies(Call, Tool, _), word_like("*push_files|*create_or_update_file|*create_pull_request", Tool).
+leaves_machine(Call, push)    :- classifies(Call, Tool, _), programs:pushing_tools(Names), word_like(Names, Tool).
 leaves_machine(Call, push)    :- unparsed(Call, Words), memberchk(git, Words), memberchk(push, Words).
 leaves_machine(Call, publish) :- publishes(Call, _).
 leaves_machine(Call, erase)   :- erases(Call, _, _).
@@ -58,6 +62,17 @@ found(Call, Deed, Cwd, Cwd, []) :-              % whatever the walk could not pl
     \+ met(Deed),
     called(Call, _, _, Cwd, _).
 
+% A folder that cannot be worked out is taken for the call's own, though tests that run there count for nothing.
+file(Call, Deed, Folder, _, Route) :-
+    sub_atom(Folder, 0, 1, _, '⟦'),
+    !,
+    (   (   printed_by(Folder, Folder, text(Known))             % as by `git rev-parse --show-toplevel`
+        ;   Deed \= tests(_), called(Call, _, _, Known, _)
+        ),
+        sub_atom(Known, 0, 1, _, /)
+    ->  file(Call, Deed, Known, Known, Route)
+    ;   true
+    ).
 file(Call, Deed, Folder, Cwd, Route) :-
     remember(Deed),
     findall(Known, met(project(Known)), Met),
@@ -68,7 +83,7 @@ file(Call, Deed, Folder, Cwd, Route) :-
         \+ \+ governs(_, Project, _)
     ->  Turn is Last + 1,
         nb_setval(agel_last_deed, Turn-(Deed-Project)),
-        ( Deed = unknown(_) -> true ; remember(project(Project)) ),
+        ( ( Deed = unknown(_) ; Deed = tidy(_) ) -> true ; remember(project(Project)) ),
         reverse(Route, OutermostFirst),
         assertz(deed(Call, Turn, Deed, Project)),
         assertz(route(Turn, OutermostFirst))
@@ -92,7 +107,7 @@ is_scratch(Folder, Project, Met) :-
 walk(starts([Name|Arguments]), Place, Route, Found) :-
     !,
     base_name(Name, Base),
-    program_name(Base, Program),
+    ( is_own_runner(Name) -> Program = 'bin/test' ; program_name(Base, Program) ),
     findall(Act, acts:command_act(Name, Program, Arguments, Place, Act), Acts),
     findall(Deed-Cmd, ( named_deed(Program, Arguments, Deed, Cmd), \+ is_impostor(Name, Program, Deed) ), Named),
     (   ( passes_on(Name, Program, Arguments) -> Passes = true ; Passes = false ),
@@ -103,7 +118,7 @@ walk(starts([Name|Arguments]), Place, Route, Found) :-
         ( Deed == tests -> atomic_list_concat([Base|Arguments], ' ', Command), Whole = tests(Command) ; Whole = Deed ),
         Found = Whole-Folder-Cwd-Route
     ;   Named == [], \+ programs:leaves_files_alone(Program), \+ ( Acts \== [], passes_on(Name, Program, Arguments) ),
-        here(unknown(Program), Place, Route, Found)
+        unknown(Program, Place, Route, Found)
     ).
 walk(interprets(Language, Text), Place, Route, Found) :-
     !,
@@ -120,7 +135,7 @@ walk(interprets(Language, Text, Argv), Place, Route, Found) :-
     findall(Act, code_act(Language, Text, Argv, Place, Act), Acts),
     (   ( Language == 'recipe:package' -> Passes = true ; Passes = false ),
         one_of(Acts, Passes, Language, Place, Route, Found)
-    ;   \+ memberchk(Language, ['recipe:package', patch]), here(unknown(Language), Place, Route, Found)
+    ;   \+ memberchk(Language, ['recipe:package', patch]), unknown(Language, Place, Route, Found)
     ).
 walk(runs_file(Language, Word), Place, Route, Found) :-
     !,
@@ -129,7 +144,7 @@ walk(runs_file(Language, Word, Arguments), Place, Route, Found) :-
     !,
     findall(Step-Act, ( script_act(Language, Word, Arguments, Place, Step, Act), Step \== file ), Texts),
     (   Texts == []
-    ->  here(unknown(Word), Place, Route, Found)
+    ->  unknown(Word, Place, Route, Found)
     ;   nth1(Number, Texts, Step-Act),
         ( Texts = [_] -> link(Number, true, Link) ; link(Number, false, Link) ),
         deeper(Act, Step, Place, [Link|Route], Found)
@@ -169,11 +184,12 @@ deeper(Act, Step, place(Cwd, Input, Trail), Route, Found) :-
 
 link(Number, Passes, link(Number, -1, 0, 0, Passes)).
 
-here(Deed, place(Cwd, _, _), Route, Deed-Cwd-Cwd-Route).
+unknown(Name, place(Cwd, _, Trail), Route, unknown(Program)-Cwd-Cwd-Route) :-
+    last([Name|Trail], Program).
 
 passes_on(Name, Program, Arguments) :-
     (   programs:passes_on_exit_code(Program)
-    ->  \+ ( sub_atom(Program, 0, _, _, docker), member(Word, Arguments), word_like("--detach|-d|-d[it]*|-[it]d*|-[it][it]d", Word) )
+    ->  \+ ( sub_atom(Program, 0, _, _, docker), member(Word, Arguments), word_like("--detach|-{,i,t,it,ti}d*", Word) )
     ;   is_script_name(Name)
     ).
 
@@ -182,11 +198,12 @@ passes_on(Name, Program, Arguments) :-
 effect_deed(pushes(_), Cwd, push, Cwd).
 effect_deed(publishes(_), Cwd, publish, Cwd).
 effect_deed(erases(_, _), Cwd, erase, Cwd).
-effect_deed(Effect, Cwd, edit, Folder) :-
+effect_deed(Effect, Cwd, Deed, Folder) :-
     changed_path(Effect, Path),
-    sub_atom(Path, 0, 1, _, /),
+    sub_atom(Path, 0, 1, _, First), memberchk(First, [/, '⟦']),     % not on another machine
     \+ is_no_source(Path, Cwd),
-    ( ( Path == Cwd ; look(kind(Path), folder) ) -> Folder = Path ; folder_of(Path, Folder) ).
+    ( ( Effect = removes(_) ; Effect = removes_tree(_) ), is_throwaway(Path) -> Deed = tidy(Path) ; Deed = edit ),
+    ( ( Path == Cwd ; First \== (/) ; look(kind(Path), folder) ) -> Folder = Path ; folder_of(Path, Folder) ).
 
 changed_path(Effect, Path) :-
     Effect =.. [Kind, Path],
@@ -198,6 +215,14 @@ changed_path(moves(From, To), Path) :- Path = From ; Path = To.
 is_no_source(Path, _)   :- sub_atom(Path, 0, _, _, '/dev/') ; sub_atom(Path, _, _, _, '/.git/').
 is_no_source(Path, Cwd) :- build_output(Path, Cwd, _, name_alone), \+ pins_versions(Path).
 is_no_source(Path, _)   :- look(is_ignored(Path)), \+ look(is_tracked(Path)).
+
+is_throwaway(Path) :-
+    base_name(Path, Name),
+    programs:throwaway_names(Names),
+    ( word_like(Names, Name) -> true ; look(remembered(run_as_script, Path)) ),
+    made_in_conversation(call, Path),
+    !,
+    \+ look(is_tracked(Path)).
 
 pins_versions(Path) :-
     word_like("*.lock|*-lock.json|*-lock.yaml", Path).
@@ -223,6 +248,10 @@ named_deed(Program, Arguments, Deed, Cmd) :-
 given_word(Arguments, Word) :- member(Word, Arguments).
 given_word(_, Word)         :- exports(_, 'PYTEST_ADDOPTS', Text), words(Text, Words), member(Word, Words).
 
+is_own_runner(Name) :-
+    wildcard_match("{,*/}bin/test", Name),
+    is_script_name(Name).
+
 is_impostor(Name, Program, tests) :-
     is_script_name(Name),
     \+ programs:kept_in_project(Program).
@@ -236,13 +265,13 @@ named_folder(Deed, Cmd, place(Start, _, _), Folder, Cwd) :-
     ;   Cwd = Start
     ),
     findall(Below, ( Deed == tests, test_path(Operands, Arguments, Path), look(folder(Cwd, Path), Below) ), Folders),
-    ( Folders == [] -> Folder = Cwd ; member(Folder, Folders) ),
-    \+ ( Deed == tests, has_gap(Cwd) ).
+    ( Folders == [] -> Folder = Cwd ; member(Folder, Folders) ).
 
 project_option(Program, Arguments, Word) :-
     programs:project_options(Program, Names),
-    ( Program == git -> once(( append(Own, [Verb|_], Arguments), parse_command(git, Arguments, '', cmd(_, _, [Verb|_], _, _)) ))
-    ; Own = Arguments
+    (   Program == git                          % `git commit -C HEAD` names no folder
+    ->  parse_command(git, Arguments, '', cmd(_, _, Rest, _, _)), once(append(Own, Rest, Arguments))
+    ;   Own = Arguments
     ),
     ( nextto(Name, Word, Own) ; member(Joined, Own), programs:assignment(Joined, Name, Word) ),
     tables:word_in(Names, Name).
@@ -250,6 +279,7 @@ project_option(Program, Arguments, Word) :-
 test_path(Operands, Arguments, Word) :-
     member(Word, Operands),
     ( contains_substring(Word, /) ; Word == '..' ),
+    \+ has_gap(Word),
     \+ ( nextto(Option, Word, Arguments), programs:names_no_test(Option) ).
 
 % What shows that a deed has succeeded

@@ -34,6 +34,7 @@ parsed(replicates).
 %   Built-in predicates, each with one that it negates and that leads back to it, but only with a smaller argument.
 
 descents([ ['command_line:condition/4', 'command_line:meets/3'],        % "!word" becomes "word"
+           ['workflows:holds/3', 'workflows:holds/3'],                  % a part of the guard
            ['programs:act/3', 'programs:keeps_crontab/2']               % a command earlier in the pipe
          ]).
 
@@ -233,9 +234,13 @@ edge(Module, Head, Body, [Node, Tree, Reason, Pattern, Effects, Start]) :-
     ),
     ( subsumes_term((_, _), Body) -> arg(1, Body, First) ; First = Body ),
     ( subsumes_term(matches_pattern(_, _), First), arg(2, First, Pattern), atom(Pattern) -> true ; Pattern = '' ),
-    ( only_variables(Head), only_variables(First) -> Start = at_once ; Start = later ),
+    ( only_variables(Head), only_variables(First), \+ is_tabled(Module, Head) -> Start = at_once ; Start = later ),
     findall(Effect, names_effect((Head :- Body), Effect), Named),
     sort(Named, Effects).
+
+is_tabled(Module, Head) :-
+    current_predicate(_, Module:Head),
+    predicate_property(Module:Head, tabled).
 
 only_variables(Goal) :-
     callable(Goal),

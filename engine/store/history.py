@@ -1,7 +1,8 @@
 """Queries over past decisions and what conversations remember."""
 
+import json
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from peewee import Database, fn
 
@@ -111,9 +112,10 @@ class History:
         query = Memory.select(Memory.facts).where(Memory.conversation == conversation).order_by(Memory.id)
         return [(kind, value) for row in self._store.rows(query) for kind, value in row["facts"]]
 
-    def memories_after(self, conversation: str, number: int) -> list[Row]:
-        query = Memory.select(Memory.id, Memory.facts).order_by(Memory.id)
-        return self._store.rows(query.where(Memory.conversation == conversation, Memory.id > number))
+    def memories_after(self, conversation: str, number: int) -> dict[int, Any]:
+        """By their numbers. Each governed decision asks, and building the query would triple its time."""
+        query = "SELECT id, facts FROM memories WHERE conversation = ? AND id > ? ORDER BY id"
+        return {key: json.loads(facts) for key, facts in self._store.tuples(query, [conversation, number])}
 
     def latest_rememberers(self, prefix: str, limit: int) -> list[str]:
         """The names with this prefix that memories are filed under, newest first."""

@@ -46,15 +46,20 @@ def _status(conversation: str, step: Step, governor: Governor) -> dict[str, Any]
 
 def history(home: Home, conversation: str) -> list[dict[str, Any]]:
     """Each change of state, oldest first."""
+    steps: list[Step] = []
+    latest: dict[tuple[str, str], Step] = {}
     with closing(Journal(home)) as journal:
-        steps = list(governed_steps.read(journal, conversation).values())
-    ends = {(step.workflow, step.project): step for step in steps}
+        for step in governed_steps.read(journal, conversation).values():
+            last = latest.get((step.workflow, step.project))
+            if last and last.event == EDIT_BEGUN and last.before == step.before:  # its end was heard of
+                steps.remove(last)
+            steps.append(step)
+            latest[step.workflow, step.project] = step
     return [
         {"at": step.at, "workflow": step.workflow, "project": step.project, "event": step.event}
         | {"from": step.before, "to": step.state or RELEASED}
         for step in steps
-        if (step.state != step.before or step.event in (MOVED, RELEASED))
-        and (step.event != EDIT_BEGUN or step is ends[step.workflow, step.project])
+        if step.state != step.before or step.event in (MOVED, RELEASED)
     ]
 
 

@@ -13,22 +13,22 @@ class WorkflowQuestions:
 
     def governors(self, project: str) -> list[list[Any]] | None:
         run = self.conversation.run
-        return run and [[name, each.restricted] for name, each in run.governors(project).items()]
+        return [[name, each.restricted] for name, each in run.governors(project).items()] if run else None
 
     def governed_projects(self) -> list[str]:
-        return self.conversation.run.projects() if self.conversation.run else []
+        return run.projects() if (run := self.conversation.run) else []
 
     def workflow_after(self, workflow: str, project: str, events: list[str]) -> list[Any] | None:
-        return self.conversation.run and self.conversation.run.after(workflow, project, events)
+        return run.after(workflow, project, events) if (run := self.conversation.run) else None
 
     def way_on(self, workflow: str, state: str, effect: str) -> str | None:
-        return self.conversation.run and self.conversation.run.way_on(workflow, state, effect)
+        return run.way_on(workflow, state, effect) if (run := self.conversation.run) else None
 
     def edit_under_way(self, project: str) -> bool | None:
-        return self.conversation.run and self.conversation.run.is_being_edited(project)
+        return run.is_being_edited(project) if (run := self.conversation.run) else None
 
     def tested_copy(self, workflow: str, project: str) -> str | None:
-        return (self.conversation.run and self.conversation.run.tested_copy(workflow, project)) or None
+        return run.tested_copy(workflow, project) or None if (run := self.conversation.run) else None
 
     def working_copy(self, project: str) -> str | None:
         from .governed_run import working_copy

@@ -145,6 +145,9 @@ class Run:
                 self._fire(event, project, _tested_copy(decision, project))
                 for earlier in self._open.values():  # if one of these does end, it counts then
                     earlier.edits.discard(project)
+        for when, project, before in decision.notes if occasions else ():
+            if when == "untidied_copy":
+                self._tidied(project, before)
         edited = {project for event, project in events if event == "edit"}
         if decision.call_id not in self._open:
             self._last_edited |= dict.fromkeys(edited, next(self._turns))
@@ -152,6 +155,11 @@ class Run:
             for name in self.governors(project):
                 if (step := self._step(name, "edit", project)).state != step.before:
                     self._write(self._unmoved(name, project))
+
+    def _tidied(self, project: str, before: str) -> None:
+        for name in self.governors(project):
+            if self.tested_copy(name, project) == before:
+                self._take(self._unmoved(name, project)._replace(tested_copy=working_copy(project) or before))
 
     def _fire(self, event: str, project: str, tested_copy: str | None = None) -> None:
         for place in [project] if project else [EVERY_PROJECT, *self.projects()]:

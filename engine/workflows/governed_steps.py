@@ -42,7 +42,7 @@ def write(journal: Journal, conversation: str, step: Step) -> int:
 def read(journal: Journal, conversation: str, after: int = 0) -> dict[int, Step]:
     """In order, by their numbers in the store."""
     rows = journal.history.memories_after(_PREFIX + conversation, after)
-    return {row["id"]: Step(*row["facts"][0]) for row in rows}
+    return {number: Step(*fields) for number, (fields,) in rows.items()}
 
 
 def latest_conversations(journal: Journal, most: int) -> list[str]:

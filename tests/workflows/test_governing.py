@@ -131,6 +131,8 @@ def test_what_counts_as_passing(agent):
         coverage run -m pytest
         python manage.py test
         python tests/runtests.py basic
+        bin/test core
+        cd "$(git rev-parse --show-toplevel)" && pytest
         npm test
         npm run test:unit
         npx vitest run
@@ -168,6 +170,7 @@ def test_false_passes(agent):
         echo pytest
         echo $(pytest)
         which pytest
+        /usr/bin/test -f app.py
         command -v pytest
         pip install pytest
         git commit -m 'pytest passes'
@@ -195,6 +198,7 @@ def test_false_passes(agent):
         npm --prefix ../other test
         cargo test --manifest-path=../other/Cargo.toml
         cd $ELSEWHERE && pytest
+        cd $(cat /tmp/where) && pytest
         ssh build pytest
         make -n test
         cargo test --no-run
@@ -234,6 +238,9 @@ def test_a_background_run_counts_when_its_end_is_seen(agent, exit_code):
 def test_edits_by_every_route(agent):
     edits = [
         ("write_file", {"path": "new.py", "content": ""}),
+        "git ls-files | xargs sed -i s/1/2/",
+        "cd $SOMEWHERE && echo x >> app.py",
+        "find . -name '*.py' -exec sed -i s/1/2/ {} +",
         ("execute_code", {"code": "open('app.py', 'w').write('')"}),
         *(
             "sed -i s/1/2/ app.py",
@@ -278,6 +285,8 @@ def test_what_is_no_edit(agent):
             "pytest | tail",
         ),
         "echo x > ../other/new.py",
+        "f=$(mktemp); echo x > $f",
+        "echo x > $TMPDIR/message",
     ]
     assert those_refused_after_tests(agent, calls, then="git push") == []
 
@@ -287,6 +296,29 @@ def test_neither_an_ignored_file_nor_a_patch_that_failed_is_an_edit(local):
     local.run("echo x > notes/today.md")
     local.run(EDIT, {"success": False, "error": "No match"})
     assert not local.refuses("git push")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_edit"), [("reproduce.py", False), ("fix.py", False), ("prices.py", True)]
+)
+def test_tidying_away_a_throwaway_is_no_edit(agent, shop, name, is_edit):
+    decision = agent.check(("write_file", {"path": name, "content": "print()"}))
+    (shop / name).write_text("print()")
+    agent.guard.observe(decision, {"bytes_written": 7})
+    agent.run("python fix.py")
+    agent.run("pytest")
+    decision = agent.check(f"rm {name}")
+    (shop / name).unlink()
+    agent.guard.observe(decision, OK)
+    assert agent.refuses("git push") == is_edit
+
+
+def test_tidying_hides_no_other_change(local, shop):
+    local.run("echo > debug.py")
+    local.run("pytest")
+    (shop / "app.py").write_text("price = 3\n")
+    local.run("rm debug.py")
+    assert local.refuses("git push")
 
 
 def test_pushes_by_every_route(local, shop):

@@ -12,7 +12,7 @@ from tree_sitter import Node
 from ..acts import Act
 from . import words
 from .state import Surroundings
-from .walk import Shell
+from .walk import Shell, is_in_background
 
 _GIVES_UP = re.compile(r"exit(?: +(?:[1-9]\d?|\$\{?\?\}?))?")
 _BLOCKS = ("program", "subshell", "compound_statement")
@@ -75,9 +75,8 @@ class _Tracer(Shell):
         """Climb for as long as the statement above fails whenever this one does."""
         start, ends_shell = node.end_byte, "errexit" in self._options
         while (above := node.parent) is not None:
-            later = [other for other in above.children if other.start_byte >= node.end_byte]
-            is_last = not any(other.is_named and other.type != "comment" for other in later)
-            if later and later[0].type == "&":
+            is_last = _is_last(node)
+            if is_in_background(node):
                 break
             if above.type == "list":
                 if above.children[1].type == "&&":
@@ -98,6 +97,13 @@ class _Tracer(Shell):
                 break
             node = above
         return Witness(start, node.end_byte, node.parent is None)
+
+
+def _is_last(node: Node) -> bool:
+    later = node.next_named_sibling
+    while later is not None and later.type == "comment":
+        later = later.next_named_sibling
+    return later is None
 
 
 def _gives_up(node: Node) -> bool:

@@ -20,7 +20,7 @@ _RECENT_ACTS = 30
 _STATEMENTS = control.STATEMENTS | variables.STATEMENTS
 
 
-def _is_in_background(node: Node) -> bool:
+def is_in_background(node: Node) -> bool:
     return node.next_sibling is not None and node.next_sibling.type == "&"
 
 
@@ -73,7 +73,7 @@ class Shell:
             if node.is_named:
                 cwd = self.cwd
                 self.run(node, plumbing)
-                if self.cwd != cwd and _is_in_background(node):
+                if self.cwd != cwd and is_in_background(node):
                     self.cwd = cwd
                 if self.stranded_in and not plumbing:
                     self.cwd, self.stranded_in = self.stranded_in, None
@@ -154,7 +154,7 @@ class Shell:
         return None
 
     def _call(self, name: str, arguments: list[str], node: Node) -> None:
-        forks = self.forks or _is_in_background(node)
+        forks = self.forks or is_in_background(node)
         if name in self.callers:
             since = list(self.callers.values())[list(self.callers).index(name) + 1 :]
             if forks or any(since):
