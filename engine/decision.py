@@ -166,14 +166,16 @@ class Decision:
 
     @cached_property
     def scrubber(self) -> "Scrubber":
-        from .privacy import Scrubber, secret_arguments, strings_in
+        from .privacy import Scrubber, secret_arguments, strings_in, unspoken
 
         question, _, looks = self._facts
         targets = {target for finding in self.findings for target in finding.targets if target[:1] == "/"}
         return Scrubber(
             strings_in([question, looks])
             | {f"{name}={text}" for name, text in question[1] if len(text) < 200},
-            self.noted("private") + secret_arguments(question[1]),
+            self.noted("private")
+            + secret_arguments(question[1])
+            + unspoken(self.noted("sourced"), question, looks),
             [] if self.call.remote else [path for path in targets if os.path.lexists(path)],
         )
 

@@ -12,6 +12,8 @@ LONGEST_KEPT = 300
 LONGEST_LIST = 12
 MOST_LOOKS = 2_000
 _SHORTEST_SOUGHT = 4  # a shorter secret is blanked only where it is a whole word
+_WORD = re.compile(r"[^\s=:,\"']{4,}")
+_ASSIGNED = re.compile(r"""=("[^"]*"|'[^']*'|.*)""")
 
 
 def strings_in(value: Any) -> set[str]:
@@ -27,6 +29,14 @@ def secret_arguments(arguments: list[tuple[str, str]]) -> list[str]:
     return [text for name, text in arguments if is_secret_name(name) and not is_ordinary_value(text)]
 
 
+def unspoken(secret_files: list[str], question: list[Any], looks: list[Any]) -> list[str]:
+    """The values in secret files that were read as scripts, but for those that the call itself spells out."""
+    texts = [text for name, asked, text in looks if name == "text" and text and asked[0] in secret_files]
+    values = " ".join(_ASSIGNED.findall("\n".join(texts)))
+    spoken = "\n".join(strings_in(question)) if values else ""
+    return [word for word in _WORD.findall(values) + re.findall(r"[\w-]{4,}", values) if word not in spoken]
+
+
 class Scrubber:
     """Blanks a secret wherever it turns up, even where parsing has parted it from its telltale name.
 
@@ -37,7 +47,7 @@ class Scrubber:
         secrets = secrets_in("\n".join(texts)) | {
             line.strip() for text in private for line in text.splitlines()
         }
-        secrets |= {word for text in private for word in re.findall(r"[^\s=:,\"']{4,}", text)}
+        secrets |= {word for text in private for word in _WORD.findall(text)}
         self._spared = (
             {name for path in spared for name in (path, path.rpartition("/")[2])} if secrets else set()
         )

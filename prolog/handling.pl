@@ -18,6 +18,7 @@ memory:(note(Call, -(now, searches, Folder)) :- searches(Call, Path, Folder, _),
 memory:(note(Call, -(now, private, Text)) :- stores(Call, Path, Text), secrets:secret(Path)).
 memory:(note(Call, -(now, private, Text)) :- edits(Call, Path), secrets:secret(Path), handling:replaced_text(Call, Text)).
 memory:(note(Call, -(now, private, Word)) :- types(Call, Word), split_string(Word, " ", " \n", [_])).   % a password?
+memory:(note(Call, -(now, sourced, Path)) :- uses(Call, Path), secrets:secret(Path)).
 
 replaced_text(Call, Text) :- argument(Call, old_string, Text).
 replaced_text(Call, Text) :- argument(Call, patch, Text).

@@ -96,6 +96,14 @@ def test_secrets_reach_neither_the_store_nor_a_message(guard, tool, args):
     assert "istachio" not in shown + stored
 
 
+@pytest.mark.parametrize("text", ["export FLAVOUR={}\n", "FLAVOUR='{}'", "A=1\nB=$(echo {})\n"])
+def test_what_a_sourced_secret_file_holds_is_not_kept(guard, project, text):
+    (project / ".env").write_text(f"{text.format(SECRET)}\n# database\nSTAGE=production")
+    decision = guard.check("terminal", {"command": "source .env; dropdb production"})
+    assert "istachio" not in json.dumps([decision.record(), guard.explain(decision)])
+    assert "database data that may have no other copy: production" in decision.reason
+
+
 @pytest.mark.parametrize("value", ["two {}", "a;{}", "{}(x", "${}", "{}" + "x" * 250])
 def test_all_of_an_argument_with_a_secrets_name_is_private(guard, value):
     record = guard.check("mcp__shop__login", {"user": "ada", "password": value.format(SECRET)}).record()
