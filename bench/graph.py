@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 from timing import timed
@@ -19,15 +20,21 @@ POLICY = """block(Call, needed(Unit)) :-
     restarts(Call, Unit), triple(Service, environment, production), reaches(Service, depends_on, Unit)."""
 
 
-def facts(nodes):
-    """Every node is typed, and each of these relations is a random tree over all nodes, rooted in node 0."""
+SHAPES = {  # the earlier nodes that a node points to
+    "tree": lambda number, dice: [dice.randrange(number)],
+    "chain": lambda number, dice: [number - 1],
+    "dense": lambda number, dice: [dice.randrange(number) for _ in range(4)],
+}
+
+
+def facts(nodes, shape):
+    """Every node is typed, and every node leads to node 0."""
     dice = random.Random(nodes)
     for number in range(nodes):
         yield f"n{number}", "type", dice.choice(["task", "service", "artifact"])
         yield f"n{number}", "made_by", f"agent{dice.randrange(50)}"
-        if number:
-            yield f"n{number}", "blocks", f"n{dice.randrange(number)}"
-            yield f"n{number}", "depends_on", f"n{dice.randrange(number)}"
+        for relation in ("blocks", "depends_on") if number else ():
+            yield from ((f"n{number}", relation, f"n{other}") for other in SHAPES[shape](number, dice))
         if number % 100 == 99:
             yield f"n{number}", "environment", "production"
 
@@ -61,18 +68,18 @@ def questions(guard, nodes):
 
 
 def sizes(counts=(10_000, 100_000)):
-    for nodes in counts:
+    for nodes, shape in product(counts, SHAPES):
         with tempfile.TemporaryDirectory() as folder:
-            print(f"  {nodes:,} nodes")
-            imports(Path(folder), list(facts(nodes)))
+            print(f"  {nodes:,} nodes, {shape}")
+            imports(Path(folder), list(facts(nodes, shape)), ("csv", "ttl") if shape == "tree" else ("csv",))
             answers(Path(folder) / "csv", nodes)
 
 
-def imports(folder, triples):
+def imports(folder, triples, endings):
     (folder / "graph.csv").write_text("\n".join(map(",".join, [("subject", "relation", "object"), *triples])))
     turtle = [f":{subject} :{relation} :{value} ." for subject, relation, value in triples]
     (folder / "graph.ttl").write_text("\n".join(["@prefix : <http://example.org/> .", *turtle]))
-    for ending in ("csv", "ttl"):
+    for ending in endings:
         seconds = timed(agel, folder / ending, "graph", "import", str(folder / f"graph.{ending}"))
         print(f"    import {ending}: {seconds:.1f} s for {len(triples):,} facts")
 
@@ -84,7 +91,7 @@ def answers(home, nodes):
         guard.warm_up()
         for name, question in questions(guard, nodes).items():
             first, again = [], []
-            for attempt in range(5):
+            for attempt in range(3):
                 guard.graph.triples.add([Fact(name, "changed", str(attempt), "", "bench", 0)])
                 first.append(timed(question))
                 again.append(timed(question))
@@ -96,7 +103,3 @@ def answers(home, nodes):
     }.items():
         seconds = statistics.median(timed(agel, home, *words) for _ in range(5))
         print(f"    agel {label}, whole process: {seconds * 1000:.0f} ms")
-
-
-if __name__ == "__main__":
-    sizes()

@@ -9,23 +9,40 @@ from pathlib import Path
 
 import calls
 import disk
+import governing
+import graph
 import intake
 import lessons
 import rule_base
 import start
+import workflows
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder that holds real-work.jsonl.gz")
 parser.add_argument("--hermes", type=Path, required=True, help="an environment with hermes-agent in it")
 parser.add_argument(
     "--only",
-    choices=["check", "hook", "start", "size", "disk", "learn", "lessons", "rules", "intake"],
+    choices=[
+        "check",
+        "hook",
+        "start",
+        "size",
+        "disk",
+        "learn",
+        "lessons",
+        "rules",
+        "intake",
+        "graph",
+        "jobs",
+        "governing",
+    ],
     action="append",
 )
 options = parser.parse_args()
 
 with gzip.open(options.data / "real-work.jsonl.gz", "rt", encoding="utf-8") as file:
-    rows = list({row["args"]["command"]: row for row in map(json.loads, file)}.values())
+    in_order = list(map(json.loads, file))
+rows = list({row["args"]["command"]: row for row in in_order}.values())
 
 with tempfile.TemporaryDirectory() as folder:
     home = Path(folder).resolve() / "home"
@@ -41,6 +58,9 @@ with tempfile.TemporaryDirectory() as folder:
         "lessons": lambda: lessons.cost_of_many(rows),
         "rules": lambda: rule_base.actions(rows),
         "intake": lambda: intake.large_results(rows),
+        "graph": graph.sizes,
+        "jobs": workflows.jobs,
+        "governing": lambda: governing.cost_and_noise(in_order),
     }
     for name in options.only or benchmarks:
         print(f"\n{name}", flush=True)

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     with closing(Journal(Home())) as journal:
         hold = journal.approvals.approve(options.id, always=options.always)
-    extent = f"until `revoke {hold['id']}`" if options.always else "once, when the agent tries it again"
+    extent = f"until `revoke {hold['id']}`" if options.always else "once, when it is tried again"
     text = f"Approved {hold['id']}: {gate_text.call(hold)}\nIt may run {extent}."
     print(json.dumps(hold | {"always": options.always}) if options.json else text)
     return 0

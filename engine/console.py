@@ -14,6 +14,7 @@ from .guard import Guard
 class Console:
     def __init__(self, guard: Guard) -> None:
         self.guard = guard
+        guard.graph.patience = float("inf")
 
     def refresh(self) -> None:
         known = self.guard.problems

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Memory = tuple[str, str]  # a kind, and usually a path
 
+JOB_STEPS = "cron_workflow-"  # and the workflow's name: the conversation that its commands are judged in
 MOST_CALLS = 2_000
 MOST_TEXTS = 200
 # The trait that a conversation has while it remembers something of a kind. It spares most calls a look.

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from agel.prolog.text import clean
 
-from .conversation import Conversation, Memory, Streak, conversation_id, time_at_work
+from .conversation import JOB_STEPS, Conversation, Memory, Streak, conversation_id, time_at_work
 from .decision import Decision
 from .flow.intake import pieces_of
 from .flow.trails import Trails
@@ -56,7 +56,9 @@ class Conversations:
 
     def _govern(self, conversation: Conversation) -> None:
         self.governors.refresh()
-        if not self.governors.in_force:
+        if not self.governors.in_force or conversation.name.startswith(
+            JOB_STEPS
+        ):  # those follow their own workflow
             conversation.run = None
             return
         from .workflows.governed_run import Run

@@ -17,7 +17,7 @@ Looker = Callable[[str, list[Any]], Any]
 
 lock = threading.RLock()  # the facts of the call being judged are global, so calls take turns
 look: Looker | None = None  # prolog/look.pl calls this
-graph: Any = None  # and prolog/graph.pl this
+graph: Any = None  # and prolog/graph_store.pl this
 
 _graph_is_open = False
 _in_force: tuple[str, object] = ("", None)
@@ -47,7 +47,7 @@ def consult_graph(knowledge: Any) -> None:
     graph = knowledge
     if _graph_is_open:
         _graph_is_open = False
-        call("graph", "close_graph")
+        call("graph_store", "close_graph")
 
 
 def open_graph() -> Any:

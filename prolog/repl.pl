@@ -46,6 +46,12 @@ console(Request, Answer) :-
         fail
     ).
 
+% Each query sees the graph as it is then.
+:- multifile user:expand_query/4.
+user:expand_query(_, _, _, _) :-
+    graph_store:close_graph(_),
+    fail.
+
 :- dynamic prolog:history/2.                   % janus refers to it, and `make` would call it undefined
 
 % `make` knows neither of the index nor of the operator's files, which are not consulted.

@@ -3,6 +3,7 @@
 :- use_module(library(occurs), [sub_term/2, sub_var/2]).
 :- use_module(effects, [effect_fact/3]).
 :- use_module(examples).
+:- use_module(graph_values, [unquoted_name/1]).
 :- use_module(operator_rules).
 :- use_module(vocabulary, []).
 
@@ -85,7 +86,7 @@ slip(_, Body, _, 'matches_pattern takes the path or command first, and then the 
     var(Pattern),
     \+ ( text_test(Body, matches_pattern(Other, _)), var(Other) ).
 slip(_, Body, _, '~w', [Message]) :-
-    graph:unquoted_name(Body, _),
+    unquoted_name(Body),
     message_to_string(error(unquoted_name, _), Message).
 
 text_test(Body, Test) :-

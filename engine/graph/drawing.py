@@ -9,6 +9,7 @@ from ..store.triples import Triples
 Triple = tuple[str, str, str]
 
 MOST_FACTS = 300  # Mermaid draws 500 arrows at most, and people read fewer
+_DESCRIBING = ("type", "label", "name")
 
 
 def draw(triples: Triples, around: str | None, relation: str, depth: int) -> Diagram:
@@ -19,7 +20,7 @@ def draw(triples: Triples, around: str | None, relation: str, depth: int) -> Dia
     shown = sorted(facts[:MOST_FACTS])
     properties, links = defaultdict[str, list[str]](list), []
     for subject, name, value in shown:
-        if relation or value == around or (name != "type" and triples.count((value,))):
+        if relation or (name not in _DESCRIBING and (value == around or triples.count((value,)))):
             links.append((subject, name, value))
         else:
             properties[subject].append(f"{name}: {value}")
@@ -55,4 +56,6 @@ def _near(triples: Triples, entity: str, relation: str, depth: int) -> list[Trip
             {end for subject, name, value in found if name != "type" for end in (subject, value)} - seen
         )
         seen.update(rim)
+    for name in () if relation else rim[:MOST_FACTS]:  # the outermost show their properties too
+        found |= {fact: None for fact in triples.matching((name,)) if not triples.count((fact[2],))}
     return list(found)

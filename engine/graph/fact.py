@@ -1,5 +1,6 @@
 """One fact of the graph, and what may be one."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +11,9 @@ from ..redact import secrets_in
 LONGEST_VALUE = 10_000
 LONGEST_NAME = 500
 PROGRESS_EVERY = 1_000  # facts read
+
+_DATATYPE = re.compile(r'@[a-zA-Z]+(?:-[a-zA-Z0-9]+)*|[a-zA-Z][\w+.-]*:[^\s<>"{}|\\^`]+')
+_FAR_SECONDS = 1_100 * 365 * 24 * 60 * 60
 
 
 class Fact(NamedTuple):
@@ -30,22 +34,29 @@ def tidy(text: str) -> str:
 
 def fault_in(facts: Sequence[Fact]) -> tuple[int, str] | None:
     """The index of a fact that cannot be stored, and why."""
-    for index, (subject, relation, value, *_) in enumerate(facts):
+    for index, (subject, relation, value, datatype, _, at) in enumerate(facts):
         if not (subject and relation and value):
             return index, f"its {Fact._fields[(subject, relation, value).index('')]} is empty"
         if len(subject) > LONGEST_NAME or len(relation) > LONGEST_NAME or len(value) > LONGEST_VALUE:
             return index, f"a name may have {LONGEST_NAME} characters, and an object {LONGEST_VALUE:,}"
+        if datatype and not _DATATYPE.fullmatch(datatype):
+            return index, "its datatype must be an IRI, or @ and a language"
+        if not -_FAR_SECONDS < at < _FAR_SECONDS:
+            return index, "its time is more than 1,000 years from now"
     return _unfit_among(facts, 0, len(facts))
 
 
 def _unfit_among(facts: Sequence[Fact], start: int, end: int) -> tuple[int, str] | None:
     """Searching many at once is far quicker, so only a batch with a fault is halved."""
-    lines = {f'{fact.subject}\n{fact.relation}="{fact.object}"\n{fact.source}\n' for fact in facts[start:end]}
+    lines = {
+        f'{fact.subject}\n{fact.relation}="{fact.object}"\n{fact.source}\n{fact.datatype}\n'
+        for fact in facts[start:end]
+    }
     text = "".join(lines)
     if "\0" in text or text.encode(errors="replace").decode() != text:
         fault = "it holds a character that is not text"
     elif secrets_in(text):
-        fault = "it holds what looks like a secret, and the store keeps none"
+        fault = "it holds what looks like a secret, which is never stored; to name one, use `secret_name`"
     else:
         return None
     if end - start == 1:

@@ -1,4 +1,4 @@
-"""A home's graph, as prolog/graph.pl reads it. Nothing is read before a rule or a question asks."""
+"""A home's graph, as prolog/graph_store.pl reads it. Nothing is read before a rule or a question asks."""
 
 import os
 import time
@@ -58,12 +58,22 @@ class Knowledge:
         self._sizes.clear()
         return f"{self.triples.edition()}+{self._supposition}"
 
-    def matching(self, *pattern: str) -> list[tuple[str, ...]] | None:
-        """None once loading the whole relation would be quicker than going on asking."""
-        if time.monotonic() - self._opened_at > self.patience:  # Prolog counts steps, and this is only one
+    def check_time(self) -> None:
+        """A limit on steps cannot bound the time that the store takes."""
+        if time.monotonic() - self._opened_at > self.patience:
             raise AgelError(f"the graph was searched for more than {self.patience:g} seconds")
-        if (relation := pattern[1]) and self._is_asked_often(relation):
-            return None
+
+    def is_asked_often(self, relation: str, more_lookups: int) -> bool:
+        """Whether loading the whole relation would be quicker than going on asking."""
+        self._lookups[relation] += more_lookups
+        if self._lookups[relation] < FEW_LOOKUPS:
+            return False
+        if relation not in self._sizes:
+            self._sizes[relation] = self.triples.count(("", relation, ""))
+        return self._lookups[relation] * ROWS_PER_LOOKUP > self._sizes[relation]
+
+    def matching(self, *pattern: str) -> list[tuple[str, ...]]:
+        self.check_time()
         return self.triples.matching(pattern) + [fact[:3] for fact in self._supposed_like(pattern)]
 
     def pairs(self, relation: str, first: str, second: str) -> list[tuple[str, ...]]:
@@ -81,11 +91,3 @@ class Knowledge:
         return [
             fact for fact in self._supposed if all(part in ("", fact[at]) for at, part in enumerate(pattern))
         ]
-
-    def _is_asked_often(self, relation: str) -> bool:
-        self._lookups[relation] += 1
-        if self._lookups[relation] < FEW_LOOKUPS:
-            return False
-        if relation not in self._sizes:
-            self._sizes[relation] = self.triples.count(("", relation, ""))
-        return self._lookups[relation] * ROWS_PER_LOOKUP > self._sizes[relation]

@@ -10,7 +10,8 @@ from agel.prolog.text import clean
 from ..errors import AgelError
 from ..proofs import written
 from ..store.rules import Proposals
-from .fact import Fact, checked, tidy
+from .fact import Fact, checked, fault_in, tidy
+from .spelling import respelt
 
 if TYPE_CHECKING:
     from ..guard import Guard
@@ -24,8 +25,12 @@ LONGEST_SOURCE = 200
 def propose(guard: "Guard", given: Any, source: str) -> str:
     """Queue those facts that are new, and say what became of them."""
     source = " ".join(clean(source).split())[:LONGEST_SOURCE]
-    facts = checked([Fact(*triple, "", source, time.time()) for triple in dict.fromkeys(_triples(given))])
-    if not (new := sorted(fact for fact in facts if not guard.graph.triples.count(fact[:3]))):
+    offered = [Fact(*triple, "", source, time.time()) for triple in dict.fromkeys(_triples(given))]
+    if not (facts := [fact for fact in offered if not fault_in([fact])]):
+        checked(offered)
+    known = guard.graph.triples.spelt_like(*{name for fact in facts for name in fact[:3]})
+    stored = set(known)
+    if not (new := sorted({fact for fact in respelt(facts, known) if fact[:3] not in stored})):
         return "The graph has all of these facts already."
     queue = Proposals(guard.journal.store)
     if sum(proposal["kind"] == KIND for proposal in queue.waiting()) >= MOST_WAITING:
@@ -33,7 +38,8 @@ def propose(guard: "Guard", given: Any, source: str) -> str:
     text = "\n".join(f"{written(('triple', *fact[:3]), str)}." for fact in new)
     title = f"Add {len(new)} fact{'s' * (len(new) > 1)} from {source}"
     if number := queue.add({"kind": KIND, "title": title, "text": text, "facts": new}):
-        return f"Proposal {number} counts only once a person accepts it, with `/agel review`:\n{text}"
+        unfit = f"\n{len(offered) - len(facts)} more were empty, too long or secret." * (offered != facts)
+        return f"Proposal {number} counts only once a person accepts it, with `/agel review`:\n{text}{unfit}"
     return "These facts were proposed before."
 
 

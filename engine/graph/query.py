@@ -1,5 +1,6 @@
 """A Prolog goal put to the graph: its answers, and a proof of each on demand."""
 
+import time
 from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
     from ..guard import Guard
 
 LONGEST_GOAL = 10_000
-STEPS = 200_000_000
-STEPS_BESIDE_DECISIONS = 10_000_000  # the worker must be free again within the plugin's deadline
+SECONDS = 600
+SECONDS_BESIDE_DECISIONS = 3  # the worker must be free again within the plugin's deadline
 
 embedded.load(Path(bridge.__file__).with_name("graph_query.pl"))
 
@@ -30,8 +31,9 @@ class Query:
         self.goal = tidy(clean(goal)).removeprefix("?-").removesuffix(".").strip()
         if not 0 < len(self.goal) <= LONGEST_GOAL:
             raise AgelError(f"A goal must have from 1 to {LONGEST_GOAL:,} characters.")
-        limits = (most + 1, STEPS_BESIDE_DECISIONS) if most else ("infinite", STEPS)
-        if isinstance(found := self._call("answers", *limits), str):
+        seconds = SECONDS_BESIDE_DECISIONS if most else SECONDS
+        self._deadline = time.monotonic() + seconds if most else None
+        if isinstance(found := self._call("answers", most + 1 if most else "infinite", seconds), str):
             raise AgelError(f"That goal was refused: {redact(found).splitlines()[0]}")
         self.variables, rows, self._names, self.uses_graph = found
         distinct = _in_order(list(dict.fromkeys(map(tuple, rows))))
@@ -41,7 +43,9 @@ class Query:
         return dict(zip(self.variables, row, strict=True))
 
     def proof(self, row: tuple[Any, ...]) -> str:
-        return proof_text.steps([proofs.step_of(step, str) for step in self._call("answer_proof", list(row))])
+        seconds = self._deadline - time.monotonic() if self._deadline else SECONDS
+        steps = self._call("answer_proof", list(row), seconds)
+        return proof_text.steps([proofs.step_of(step, str) for step in steps])
 
     def unknown_names(self) -> list[str]:
         """Those in the goal that no fact has, which are usually misspelt."""

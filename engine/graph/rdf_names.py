@@ -1,7 +1,7 @@
 """Between RDF's terms and the graph's short names, so that one rule serves facts from any kind of file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 from urllib.parse import quote, unquote
@@ -15,7 +15,7 @@ from .fact import tidy
 BASE = "https://agel.invalid/"  # of the names that never had an IRI
 
 _USUAL = {"type": str(RDF.type), "label": str(RDFS.label)}
-_LAST_PART = re.compile(r"[^/#:]+(?=[/#]*\Z)")
+_LAST_PART = re.compile(r"([^/#:]+)[/#]*\Z")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 _DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]*)\.(?:0|[0-9]*[1-9])")
 
@@ -28,12 +28,16 @@ class Names:
         self.new: dict[str, str] = {}
         self.clashes: list[str] = []  # IRIs that stay whole, since another has their last part
 
-    def adopt(self, iris: Iterable[str]) -> None:
-        for iri in sorted(set(iris) - self._names.keys(), key=lambda iri: (iri not in _USUAL.values(), iri)):
-            if iri.startswith(BASE):
-                continue
-            name = tidy(unquote(last[0])) if (last := _LAST_PART.search(iri)) else iri
-            if name in self._iris or not name:
+    def adopt(self, found: Sequence[Sequence[Node]], prefixes: Iterable[str]) -> None:
+        """Name the new IRIs. Those that the file describes choose first, and a mere link stays whole."""
+        described = {str(term) for triple in found for term in triple[:2] if isinstance(term, URIRef)}
+        described |= {str(triple[2]) for triple in found if triple[1] == RDF.type}
+        namespaces = {_LAST_PART.sub("", iri) for iri in described}.union(prefixes)
+        every = {str(term) for triple in found for term in triple if isinstance(term, URIRef)}
+        new = [iri for iri in every - self._names.keys() if not iri.startswith(BASE)]
+        for iri in sorted(new, key=lambda iri: (iri not in _USUAL.values(), iri not in described, iri)):
+            last = _LAST_PART.search(iri) if _LAST_PART.sub("", iri) in namespaces else None
+            if (name := (last and tidy(unquote(last[1]))) or iri) in self._iris:
                 self.clashes.append(name := iri)
             self.new[name] = self._iris[name] = iri
             self._names[iri] = name
@@ -49,7 +53,7 @@ class Names:
         return self._names.get(iri) or next((name for name in _USUAL if _USUAL[name] == iri), None)
 
     def datatype(self, term: Node) -> str:
-        if not isinstance(term, Literal) or term == _guessed_literal(str(term)):
+        if not isinstance(term, Literal):
             return ""
         return f"@{term.language}" if term.language else str(term.datatype or XSD.string)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
+from urllib.parse import unquote
 
 from rdflib import Graph, Literal
 from rdflib.plugins.sparql.algebra import translateQuery, traverse
@@ -37,7 +38,9 @@ def answers(triples: Triples, text: str) -> tuple[list[dict[str, Any]], bool]:
     names = Names(triples)
     try:
         traverse(parsed := parseQuery(text), _refuse_fetching)
-        query = translateQuery(parsed, BASE, {"": BASE})
+        if all(declaration.name != "PrefixDecl" or declaration.prefix for declaration in parsed[0]):
+            parsed[1] = traverse(parsed[1], visitPost=lambda part: _by_short_name(part, names))
+        query = translateQuery(parsed, BASE)
         result = Graph(_View(triples, names), bind_namespaces="none").query(query)
         if result.type == "ASK":
             return [{}] * bool(result.askAnswer), True
@@ -55,6 +58,12 @@ def answers(triples: Triples, text: str) -> tuple[list[dict[str, Any]], bool]:
 def _refuse_fetching(part: Any) -> None:
     if getattr(part, "name", None) in ("ServiceGraphPattern", "DatasetClause"):
         raise AgelError("SERVICE and FROM are not answered: nothing is fetched.")
+
+
+def _by_short_name(part: Any, names: Names) -> Node | None:
+    """`:shop` is the entity that rules know as `shop`, whatever its IRI."""
+    is_short = getattr(part, "name", None) == "pname" and not part.prefix
+    return names.entity(unquote(part.localname or "")) if is_short else None
 
 
 def _plain(term: Node | None, names: Names) -> Any:

@@ -1,9 +1,10 @@
 """`Production` beside `production` is usually a slip, and a rule about one would miss the other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..errors import AgelError
+from .fact import Fact
 
 
 def refuse_near_twins(new: Sequence[Sequence[Any]], known: Sequence[Sequence[Any]]) -> None:
@@ -17,6 +18,17 @@ def refuse_near_twins(new: Sequence[Sequence[Any]], known: Sequence[Sequence[Any
                     f"`{name}` and `{other}` differ only in letter case. Spell them alike, "
                     "or add --keep-case if they are two things."
                 )
+
+
+def respelt(facts: list[Fact], known: Sequence[Sequence[Any]]) -> list[Fact]:
+    """With each name in the graph's own letter case. A person sees the result before it counts."""
+    entities, relations = (_speller(set(names(known))) for names in (_entities, _relations))
+    return [Fact(entities(fact[0]), relations(fact[1]), entities(fact[2]), *fact[3:]) for fact in facts]
+
+
+def _speller(names: set[str]) -> Callable[[str], str]:
+    usual = {name.casefold(): name for name in sorted(names)}
+    return lambda name: name if name in names else usual.setdefault(name.casefold(), name)
 
 
 def _entities(facts: Sequence[Sequence[Any]]) -> Iterable[str]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MOST_ANSWERS = 100
 MOST_PROOFS = 3
 MOST_RELATIONS = 200
-LONGEST_VALUE = 300
+LONGEST_SHOWN = 300
 
 
 def run(guard: "Guard", args: Row) -> Row:
@@ -47,4 +47,4 @@ def _answers(query: Query) -> Row:
 
 
 def _shortened(value: Any) -> Any:
-    return f"{value[:LONGEST_VALUE]}…" if isinstance(value, str) and len(value) > LONGEST_VALUE else value
+    return f"{value[:LONGEST_SHOWN]}…" if isinstance(value, str) and len(value) > LONGEST_SHOWN else value

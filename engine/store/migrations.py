@@ -31,7 +31,7 @@ def _create(tables: list[type[Model]], database: Database) -> None:
 
 def _to_version_2(database: Database) -> None:
     _create(ADDED_IN_2, database)
-    database.execute_sql("ALTER TABLE proposals ADD COLUMN facts TEXT")
+    database.execute_sql("ALTER TABLE proposals ADD COLUMN facts TEXT")  # type: ignore[no-untyped-call]
 
 
 # STEPS[0] takes a store from version 1 to version 2, and so on.

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..conversation import JOB_STEPS
 from ..store import Row, StoreError
 from . import process
 from .definition import Step, Workflow
@@ -26,7 +27,7 @@ class Command:
     def __init__(self, guard: "Guard", workflow: Workflow, step: Step, values: dict[str, str]) -> None:
         self._guard, self._step, self._folder = guard, step, folder_of(workflow)
         self._variables = {f"MEASURED_{name.upper()}": value for name, value in values.items()}
-        self._session = f"cron_workflow-{workflow.name}"  # so that a job's own files are known as its own
+        self._session = JOB_STEPS + workflow.name  # so that a job's own files are known as its own
         guard.forget(self._session)  # each step has a new shell, without the last one's exports
         args = {"command": self._as_judged()}
         self.decision = guard.check("terminal", args, cwd=self._folder, session=self._session)

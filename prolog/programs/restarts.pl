@@ -14,10 +14,14 @@ act("docker/restart docker/stop docker/kill docker/pause docker/compose/restart 
      docker/compose/pause docker/compose/down", Cmd, restarts(Service)) :-
     operands(Cmd, Containers),
     one_service(Containers, Service).
-act("docker/rm docker/compose/up", Cmd, restarts(Service)) :-
-    has(Cmd, "-f --force --force-recreate"),
+act("docker/rm docker/compose/rm docker/compose/up", Cmd, restarts(Service)) :-
+    has(Cmd, "-f -s --force --stop --force-recreate"),
     operands(Cmd, Containers),
     one_service(Containers, Service).
+act('docker/service', Cmd, restarts(Service)) :-
+    operands(Cmd, [Verb|Words]),
+    memberchk(Verb, [update, rm, remove, rollback]),
+    one_service(Words, Service).
 
 act(kubectl, Cmd, restarts(Service)) :-
     operands(Cmd, Operands),
@@ -39,5 +43,14 @@ one_service(Words, Service) :-
     ->  Service = (*)
     ;   base_name(Word, Unit),
         ( atom_concat(Bare, '.service', Unit) -> true ; Bare = Unit ),
-        ( Service = Bare ; atomic_list_concat([Service, _], @, Bare) )          % an instance of a template
+        ( Service = Bare ; goes_by(Bare, Service) )
     ).
+
+goes_by(Instance, Template) :- atomic_list_concat([Template, _], @, Instance).
+goes_by(Grouped, Name)      :- atomic_list_concat([Group, Process], :, Grouped), member(Name, [Group, Process]).
+goes_by(Replica, Workload)  :-                  % api-0, api-7d9f8-xk2
+    atomic_list_concat(Parts, -, Replica),
+    append([First|Others], [Mark|Rest], Parts),
+    wildcard_match("*[0-9]*", Mark),
+    ( Rest = [] ; Rest = [_] ),
+    atomic_list_concat([First|Others], -, Workload).

@@ -71,6 +71,11 @@ def test_csv_as_people_save_it(take, triples, content):
         (TURTLE + f'ex:a ex:b "{KEY}" .', "turtle", "looks like a secret"),
         ('{"@context": ["context.jsonld"], "@id": "a", "b": "c"}', "json-ld", "is not fetched"),
         ('{"@graph": [{"@context": {"@import": "other.jsonld"}}]}', "json-ld", "is not fetched"),
+        ("<urn:a> <urn:b> <postgres://admin:S3cr3tPassw0rd@db.example/shop> .", "turtle", "like a secret"),
+        ('{"@id": "my shop", "needs": "db"}', "json-ld", "cannot hold a space"),
+        ('[{"subject": "a", "relation": "b", "object": "c"}]', "json-ld", "as CSV"),
+        ("subject,relation,object,datatype\na,b,c,plain text", "csv", "f:2: its datatype"),
+        ("subject,relation,object,time\na,b,c,9999-12-31T23:59-05:00", "csv", "f:2: its time"),
         ('{\n"@id": ', "json-ld", "f:2: this is not json-ld"),
     ],
 )
@@ -118,6 +123,16 @@ def test_iris_that_end_alike_stay_apart(take, ask):
         ask("triple(X, port, P)") == [("api", 8080), ("http://other.example/api", 1)]
         and "in full" in notes[0]
     )
+
+
+def test_a_link_neither_takes_an_entitys_name_nor_changes_a_number(take, triples):
+    take(
+        """@prefix s: <http://s.example/> .
+        s:redis s:repo <http://code.example/redis/redis> ; s:replicas 12 ; s:next s:12 .""",
+        "turtle",
+    )
+    assert ("redis", "repo", "http://code.example/redis/redis") in triples.matching(())
+    assert sparql.answers(triples, "SELECT ?n { :redis :next+ :12 ; :replicas ?n }")[0] == [{"n": 12}]
 
 
 def test_json_ld_with_named_graphs_or_no_context(take, triples):

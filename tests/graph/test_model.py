@@ -33,6 +33,11 @@ def test_a_proposed_fact_changes_no_verdict_until_it_is_accepted(guard, shop, po
     assert "already" in tool("propose", facts=REDIS)["result"]
 
 
+def test_a_proposal_is_spelt_as_the_graph_is_and_leaves_out_what_is_unfit(shop, tool):
+    told = tool("propose", facts=[["blog", "Depends_On", "PostgreSQL"], ["blog", "note", KEY]])["result"]
+    assert told.endswith("triple(blog, depends_on, postgresql).\n1 more were empty, too long or secret.")
+
+
 def test_a_rejected_fact_is_not_proposed_again_and_the_queue_is_capped(guard, tool, monkeypatch):
     monkeypatch.setattr(proposing, "MOST_WAITING", 1)
     tool("propose", facts=REDIS)

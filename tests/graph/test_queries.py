@@ -9,6 +9,7 @@ import pytest
 from agel.engine import Guard
 from agel.engine.errors import AgelError
 from agel.engine.graph import knowledge
+from agel.engine.graph import query as query_module
 from agel.engine.graph.fact import Fact
 from agel.engine.graph.query import Query
 from agel.engine.proof_text import plain
@@ -89,7 +90,7 @@ def test_each_thread_and_each_home_sees_its_own_graph_as_it_is_now(guard, shop, 
         ("reaches(X, blocks, TASK-001)", "in quotes"),
         ("triple(report.pdf, made_by, X)", "in quotes"),
         ("triple(X, Y, Z), shell(X)", "pure"),
-        ("graph:close_graph(_)", "pure"),
+        ("graph_store:close_graph(_)", "pure"),
         ("triple(X", "syntax"),
         ("", "from 1 to"),
     ],
@@ -111,11 +112,32 @@ def test_a_search_that_would_outlast_the_deadline_ends(guard, shop, ask):
         ask("triple(_, _, _)")
 
 
+def test_a_model_cannot_keep_the_worker_busy(guard, shop, monkeypatch):
+    monkeypatch.setattr(query_module, "SECONDS_BESIDE_DECISIONS", 0.2)
+    doubling = ", ".join(f"_A{n} = f(_A{n + 1}, _A{n + 1})" for n in range(60))
+    query = Query(guard, f"{doubling}, X = _A0, Y = [], Z = 1r3", most=5)
+    assert (
+        len(query.rows[0][0]) < 1_000
+        and query.rows[0][1:] == ("[]", "1r3")
+        and query.proof(query.rows[0]) == ""
+    )
+    with pytest.raises(AgelError, match="takes more than"):
+        Query(guard, f"sub_atom({'a' * 9_000}, _, _, _, _S), upcase_atom(_S, x)", most=5)
+
+
+def test_an_imported_rule_is_not_charged_for_the_search(guard, add, judge):
+    add(";".join(f"n{number} needs n{number + 1}" for number in range(40_000)))
+    rule = {"head": "block(Call, deep(Unit))", "body": "restarts(Call, Unit), reaches(n0, needs, Unit)"}
+    Actions(guard, by_operator=True, cwd=".").run({"action": "import", "rules": [rule]})
+    assert judge("docker restart n40000").verdict == "block"
+
+
 RESTARTS = """sudo systemctl restart postgresql.service; systemctl stop postgresql@16-main
 service postgresql restart; docker restart -t 5 api; docker container stop api; docker-compose kill api
 docker compose -f prod.yml restart api; docker rm -f api; kubectl -n prod rollout restart deployment/api
 kubectl scale deploy api --replicas=0; ssh db1 'sudo systemctl restart postgresql'; pm2 restart api
-supervisorctl restart api; pkill -9 postgresql"""
+supervisorctl restart web:api; pkill -9 postgresql; docker compose rm -sf api
+docker service update --force api; kubectl delete pod api-7d9f8-xk2"""
 HARMLESS = """docker restart redis; docker restart shop; docker logs api; systemctl status postgresql
 systemctl reload postgresql; kubectl rollout status deployment/api; echo docker restart api
 docker restart --help api"""

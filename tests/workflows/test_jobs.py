@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from agel.engine.conversation import JOB_STEPS
 from agel.engine.errors import AgelError
 from agel.engine.home import Home
 from agel.engine.store import Journal, runs
@@ -128,6 +129,15 @@ def test_a_measured_value_stays_text_and_the_guard_sees_it(op):
     run = op.do("run")
     assert (op.folder / "log").read_text() == "$(touch made); '\n"
     assert (run.state, run.phase, (op.folder / "made").exists()) == ("c", "held", False)
+
+
+def test_a_workflow_for_conversations_does_not_govern_jobs(guard, agel):
+    agel("workflow", "govern", "careful-change")
+    for session, verdict in [("chat", "block"), (f"{JOB_STEPS}backup", "allow")]:
+        assert (
+            guard.check("terminal", {"command": "echo a > new.py; git push"}, session=session).verdict
+            == verdict
+        )
 
 
 def test_a_job_may_remove_what_it_made(op):
