@@ -63,4 +63,4 @@ $(HERMES)/bin/hermes: | .venv/.installed
 		$(BIN)/python -m agel.engine.setup.conda .cache/python 'python 3.13.*' && \
 		.cache/python/bin/python -m venv $(HERMES); \
 	fi
-	$(HERMES)/bin/python $(PIP) hermes-agent==0.19.0
+	$(HERMES)/bin/python $(PIP) 'hermes-agent[mcp]==0.19.0'

@@ -4,7 +4,9 @@ import argparse
 import io
 import os
 import sys
+from contextlib import closing
 from importlib import import_module
+from itertools import pairwise
 
 from agel.engine.errors import AgelError
 
@@ -26,6 +28,12 @@ COMMANDS = {
     "workflow": "run, tick, inspect and draw workflows",
     "flow": "show or set the mode of the capability gate",
     "tools": "list how MCP and other unknown tools are classified",
+    "mcp": "serve the policy as MCP tools for one user, over standard input and output",
+    "serve": "serve the policy and the review page to a team, over HTTP",
+    "ui": "open the review page for this home",
+    "room": "make a team's rooms, and manage their members and rule files",
+    "token": "make, list and revoke a team's tokens",
+    "records": "list, accept and reject proposed decision records",
     "repl": "open SWI-Prolog with the live knowledge base",
     "induce": "learn a Prolog program from examples, given in the files of a Popper task",
     "setup": "provide SWI-Prolog and janus",
@@ -33,6 +41,30 @@ COMMANDS = {
     "uninstall": "remove the plugin from Hermes, and keep the data",
     "doctor": "check the whole chain, and name the fix for each fault",
 }
+
+WITHOUT_JSON = (
+    "repl",
+    "mcp",
+    "rules",
+    "graph",
+    "workflow",
+    "room",
+    "token",
+    "records",
+)  # or each action has it
+IN_A_ROOM = (
+    "check",
+    "explain",
+    "log",
+    "approve",
+    "deny",
+    "grants",
+    "revoke",
+    "rules",
+    "review",
+    "graph",
+    "records",
+)
 
 
 class _Version(argparse.Action):
@@ -43,12 +75,25 @@ class _Version(argparse.Action):
         parser.exit()
 
 
+def _enter(room: str) -> None:
+    from agel.engine.team.team import Team, local_user
+
+    from . import calls
+
+    with closing(Team()) as team:
+        calls.chosen_room = team.home_of(team.directory.find(local_user(is_person=True), room).slug)
+
+
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # whatever the locale
     parser = argparse.ArgumentParser(prog="agel", description="A guard for Hermes Agent, with proofs.")
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    parser.add_argument("--room", dest="in_room", metavar="ROOM", help="act in a team's room")
+    chosen = next(
+        (word for before, word in pairwise(["", *argv]) if word in COMMANDS and before != "--room"), None
+    )
     subcommands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
         subparser = subcommands.add_parser(
@@ -58,19 +103,21 @@ def main(argv: list[str] | None = None) -> int:
             allow_abbrev=False,
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        if argv[:1] == [name]:  # importing only this one keeps a cold start short
+        if name == chosen:  # importing only this one keeps a cold start short
             command = import_module(f"{__name__}.{name}")
-            if name not in ("repl", "rules", "graph", "workflow"):
+            if name not in WITHOUT_JSON:
                 subparser.add_argument("--json", action="store_true", help="print JSON")
-            subparser.set_defaults(run=getattr(command, "run", None))  # or each action has its own
+            subparser.set_defaults(run=getattr(command, "run", None))
             command.configure(subparser)
     options, extra = parser.parse_known_args(argv)
     if extra:
-        hint = f"; quote the command, as in: agel {argv[0]} 'rm -rf build'" * (
-            argv[0] in ("check", "explain")
-        )
+        hint = f"; quote the command, as in: agel {chosen} 'rm -rf build'" * (chosen in ("check", "explain"))
         parser.error(f"unrecognized arguments: {' '.join(extra)}{hint}")
+    if options.in_room is not None and chosen not in IN_A_ROOM:
+        parser.error(f"--room goes with {', '.join(IN_A_ROOM)}")
     try:
+        if options.in_room is not None:
+            _enter(options.in_room)
         code = int(options.run(options))
         sys.stdout.flush()
         return code

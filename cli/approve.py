@@ -3,10 +3,12 @@
 import argparse
 import json
 from contextlib import closing
+from getpass import getuser
 
 from agel.engine import gate_text
-from agel.engine.home import Home
 from agel.engine.store import Journal
+
+from . import calls
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    with closing(Journal(Home())) as journal:
-        hold = journal.approvals.approve(options.id, always=options.always)
+    with closing(Journal(calls.home())) as journal:
+        hold = journal.approvals.approve(options.id, always=options.always, by=getuser())
     extent = f"until `revoke {hold['id']}`" if options.always else "once, when it is tried again"
     text = f"Approved {hold['id']}: {gate_text.call(hold)}\nIt may run {extent}."
     print(json.dumps(hold | {"always": options.always}) if options.json else text)

@@ -4,13 +4,15 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from agel.engine.decision import Decision
 from agel.engine.errors import AgelError
 from agel.engine.gate_text import visible
+from agel.engine.home import Home
 
 if TYPE_CHECKING:
     from agel.engine import Guard
@@ -19,6 +21,8 @@ EXAMPLES = """examples:
   agel {0} 'git reset --hard'
   agel {0} --tool read_file --args '{{"path": ".env"}}'
 """
+
+chosen_room: Home | None = None
 
 
 def add_options(parser: argparse.ArgumentParser, command_help: str) -> None:
@@ -42,12 +46,33 @@ def _json_object(text: str) -> dict[str, Any]:
     return value
 
 
-def new_guard(*, journal: bool, keep_lessons: bool = False) -> "Guard":
+def home() -> Home:
+    """This Hermes home, or the room that `agel --room` names."""
+    return chosen_room or Home()
+
+
+def action_adder(
+    parser: argparse.ArgumentParser, around: Callable[..., int] | None = None
+) -> Callable[..., argparse.ArgumentParser]:
+    """For a command that has actions: `add("name alias", purpose, run)`. `around` is given `run` to call."""
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+
+    def add(names: str, purpose: str, run: Callable[..., Any]) -> argparse.ArgumentParser:
+        short, *aliases = names.split()
+        action = actions.add_parser(short, aliases=aliases, help=purpose, description=purpose)
+        action.add_argument("--json", action="store_true", help="print JSON")
+        action.set_defaults(action=names.split()[-1], run=partial(around, run) if around else run)
+        return action
+
+    return add
+
+
+def new_guard(*, journal: bool, keep_lessons: bool = False, of: Home | None = None) -> "Guard":
     try:
         from agel.engine import Guard
     except ImportError as error:
         raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
-    return Guard(journal=journal, keep_lessons=keep_lessons)
+    return Guard(of or home(), journal=journal, keep_lessons=keep_lessons)
 
 
 @contextmanager

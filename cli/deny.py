@@ -3,10 +3,12 @@
 import argparse
 import json
 from contextlib import closing
+from getpass import getuser
 
 from agel.engine import gate_text
-from agel.engine.home import Home
 from agel.engine.store import Journal
+
+from . import calls
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    with closing(Journal(Home())) as journal:
-        hold = journal.approvals.deny(options.id)
+    with closing(Journal(calls.home())) as journal:
+        hold = journal.approvals.deny(options.id, by=getuser())
     print(json.dumps(hold) if options.json else f"Denied {hold['id']}: {gate_text.call(hold)}")
     return 0

@@ -5,8 +5,9 @@ import json
 from contextlib import closing
 
 from agel.engine import gate_text
-from agel.engine.home import Home
 from agel.engine.store import Journal
+
+from . import calls
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    with closing(Journal(Home())) as journal:
+    with closing(Journal(calls.home())) as journal:
         grants = journal.approvals.grants()
     lines = [gate_text.entry(grant) for grant in grants]
     print(json.dumps(grants) if options.json else "\n".join(lines) or "There are no standing grants.")

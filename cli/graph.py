@@ -5,7 +5,7 @@ import json
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from textwrap import indent
@@ -15,7 +15,6 @@ from agel.engine.errors import AgelError
 from agel.engine.gate_text import visible
 from agel.engine.graph.fact import Fact, checked, tidy
 from agel.engine.graph.spelling import refuse_near_twins
-from agel.engine.home import Home
 from agel.engine.store import Journal
 
 from . import calls
@@ -35,17 +34,11 @@ _SPARQL = re.compile(
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    add = calls.action_adder(parser)
     parser.epilog = (
         "With your model: /agel graph ask QUESTION, /agel graph extract [FILE]\n"
         f"exit codes: 0 done, 1 a fault, 2 bad usage, {FALSE} a goal without variables is false"
     )
-
-    def add(name: str, purpose: str, run: Callable[[argparse.Namespace], int]) -> argparse.ArgumentParser:
-        action = actions.add_parser(name, help=purpose, description=purpose)
-        action.add_argument("--json", action="store_true", help="print JSON")
-        action.set_defaults(run=run)
-        return action
 
     adding = add("add", "add a fact, such as: web depends_on postgres", _add)
     removing = add("remove", f"remove facts; {ANY} stands for any value", _remove)
@@ -80,7 +73,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _opened() -> Iterator["Triples"]:
     from agel.engine.store.triples import Triples
 
-    with closing(Journal(Home())) as journal:
+    with closing(Journal(calls.home())) as journal:
         yield Triples(journal.store)
 
 

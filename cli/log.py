@@ -7,8 +7,9 @@ from contextlib import closing
 from typing import Any
 
 from agel.engine import gate_text
-from agel.engine.home import Home
 from agel.engine.store import Journal
+
+from . import calls
 
 SUMMARY_WIDTH = 100
 
@@ -30,7 +31,7 @@ def count(text: str) -> int:
 
 
 def run(options: argparse.Namespace) -> int:
-    with closing(Journal(Home())) as journal:
+    with closing(Journal(calls.home())) as journal:
         rows = journal.history.recent(options.limit, stopped=options.stopped, session=options.session)
     for row in reversed(rows):
         print(json.dumps(row) if options.json else _describe(row))

@@ -5,8 +5,9 @@ import json
 from contextlib import closing
 
 from agel.engine import gate_text
-from agel.engine.home import Home
 from agel.engine.store import Journal
+
+from . import calls
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    with closing(Journal(Home())) as journal:
+    with closing(Journal(calls.home())) as journal:
         grant = journal.approvals.revoke(options.id)
     print(json.dumps(grant) if options.json else f"Revoked {grant['id']}: {gate_text.call(grant)}")
     return 0

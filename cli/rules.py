@@ -16,19 +16,13 @@ FALSE = 3
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    adder = calls.action_adder(parser)
     parser.epilog = (
         f"exit codes: 0 done, 1 a fault, a failed case or a lint finding, 2 bad usage, {FALSE} not proved"
     )
 
-    def add(
-        names: str, purpose: str, run: Callable[[argparse.Namespace], int] = _act
-    ) -> argparse.ArgumentParser:
-        short, *aliases = names.split()
-        action = actions.add_parser(short, aliases=aliases, help=purpose, description=purpose)
-        action.add_argument("--json", action="store_true", help="print JSON")
-        action.set_defaults(action=aliases[-1] if aliases else short, run=run)
-        return action
+    def add(names: str, purpose: str, run: Callable[..., int] = _act) -> argparse.ArgumentParser:
+        return adder(names, purpose, run)
 
     add("list list-rules list_rules", "list every rule, with its id and origin")
     add("query query-rule query_rule", "show one rule and its counts").add_argument("id", metavar="ID")
@@ -61,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _act(options: argparse.Namespace) -> int:
-    given = {name: value for name, value in vars(options).items() if name not in ("json", "run")}
+    given = {name: value for name, value in vars(options).items() if name not in ("json", "run", "in_room")}
     if options.action == "import":
         given["rules"] = _read(options.rules)
     if given.get("rule_id") == "":

@@ -56,9 +56,8 @@ class Conversations:
 
     def _govern(self, conversation: Conversation) -> None:
         self.governors.refresh()
-        if not self.governors.in_force or conversation.name.startswith(
-            JOB_STEPS
-        ):  # those follow their own workflow
+        is_job = conversation.name.startswith(JOB_STEPS)  # which has a workflow of its own
+        if is_job or not self.governors.in_force:
             conversation.run = None
             return
         from .workflows.governed_run import Run

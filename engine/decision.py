@@ -27,6 +27,14 @@ class Call:
     remote: bool
 
 
+class Petition(NamedTuple):
+    """Who puts a call to a room. Its verdict is evidence, so it is stored at once, whatever it is."""
+
+    caller: str
+    intent: str
+    traits: tuple[str, ...]
+
+
 class Finding(NamedTuple):
     """One rule that fired, on one set of targets."""
 
@@ -93,6 +101,7 @@ class Decision:
     scope: list[Any] | None = None  # of an approval; see engine/particulars.py
     exported: dict[str, str] | None = None  # what the call leaves in its shell, and where
     left_in: str | None = None
+    explanation: Explanation | None = None  # if it was stored with one
 
     def __init__(
         self,

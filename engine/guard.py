@@ -14,7 +14,7 @@ from . import proofs
 from .arguments import flatten
 from .conversation import Conversation
 from .conversations import Conversations
-from .decision import STOPPING, Call, Decision, Explanation, Finding, Note
+from .decision import STOPPING, Call, Decision, Explanation, Finding, Note, Petition
 from .errors import AgelError
 from .flow.turn import Turn, Unclassified
 from .graph.knowledge import Knowledge
@@ -38,10 +38,14 @@ class Guard:
     """Judges tool calls under the policy of one Hermes home. Any thread may call it."""
 
     def __init__(
-        self, home: str | os.PathLike[str] | None = None, *, journal: bool = True, keep_lessons: bool = False
+        self,
+        home: Home | str | os.PathLike[str] | None = None,
+        *,
+        journal: bool = True,
+        keep_lessons: bool = False,
     ) -> None:
         """Without `journal` nothing is stored: lessons are learned in a throwaway copy, unless kept."""
-        self.home = Home(home)
+        self.home = home if isinstance(home, Home) else Home(home)
         self.journal = Journal(self.home)
         self.tools = ToolClasses(self.journal)
         self._writes = journal
@@ -73,6 +77,7 @@ class Guard:
         call_id: str | None = None,
         hints: dict[str, Any] | None = None,
         can_ask_model: bool = False,
+        petition: Petition | None = None,
     ) -> Decision:
         """Judge a call without running any of it. `remote` says that its disk cannot be seen from here.
 
@@ -84,20 +89,20 @@ class Guard:
         if self.lessons.learner.owed:
             self.lessons.learner.await_lesson(session)
         with bridge.lock:
-            decision = self._judge(call, call_id or next(self._call_ids), hints)
+            decision = self._judge(call, call_id or next(self._call_ids), hints, petition)
             if is_gated := session and "gated" in decision.traits:
                 turn = self._conversations.find(session).turn
                 if turn and can_ask_model and decision.verdict != "block" and decision.noted("unclassified"):
                     raise Unclassified(turn.question)
             if decision.verdict == "ask":
                 decision.scope = Particulars(decision).scope(self._conversations.find(session).exported)
+                decision.scope += petition[:1] if petition else ()  # one agent cannot use another's approval
                 if self.journal.granted(decision.key):
                     decision.grant()
             elif decision.verdict == "warn" and session:
                 self.lessons.spend_probes(decision)
-            if self._writes and decision.verdict in STOPPING:
-                explanation = self.explain(decision)
-                decision.id = self.journal.now(decision, explanation, cited(decision, explanation, self.home))
+            if self._writes and (decision.verdict in STOPPING or petition):
+                self._store_now(decision, petition)
             elif self._writes:
                 self.journal.later(decision.packed())
             if session and "governed" in decision.traits and (run := self._conversations.find(session).run):
@@ -105,6 +110,16 @@ class Guard:
             if is_gated and turn and turn.settings.trace_enabled and self._writes:
                 self._trace(turn, decision)
         return decision
+
+    def _store_now(self, decision: Decision, petition: Petition | None) -> None:
+        proof = decision.explanation = self.explain(decision) if decision.findings else None
+        asked = petition and {
+            "caller": petition.caller,
+            "intent": redact(decision.hide_secrets(petition.intent)),
+        }
+        decision.id = self.journal.now(
+            decision, proof, cited(decision, proof, self.home) if proof else (), asked
+        )
 
     def _trace(self, turn: Turn, decision: Decision) -> None:
         from .flow.gate_log import add_to_trace
@@ -116,7 +131,9 @@ class Guard:
         with bridge.lock:
             return self._judge(Call(tool, args, _absolute(cwd), None, remote), next(self._call_ids), None)
 
-    def _judge(self, call: Call, call_id: str, hints: dict[str, Any] | None) -> Decision:
+    def _judge(
+        self, call: Call, call_id: str, hints: dict[str, Any] | None, petition: Petition | None = None
+    ) -> Decision:
         at = time.time()
         question: list[Any] = [clean(str(call.tool)), [], clean(call.cwd), []]
         try:
@@ -127,6 +144,8 @@ class Guard:
                 conversation.run.catch_up()
             if call.session:
                 question[3] += conversation.traits(question[:3])
+            if petition:
+                question[3] += petition.traits
             if hints:
                 question[3] += [
                     clean(name) for name, holds in hints.items() if holds is True and "Hint" in name

@@ -33,6 +33,7 @@ _EDGE = r"(?<![\w-])"
 _SHAPES = (
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), _EDGE + r"(gh[pousr]_[A-Za-z0-9]{20,})"),
     (("_pat_",), _EDGE + r"((?:github|dckr)_pat_[\w-]{20,})"),
+    (("agelkey_",), _EDGE + r"(agelkey_[\w-]{20,})"),
     (("glpat-", "pypi-", "gocspx-"), _EDGE + r"((?:glpat-|pypi-Ag|GOCSPX-)[\w-]{18,})"),
     (("sk-",), _EDGE + r"(sk-(?=[a-z_-]*+[A-Z0-9])[\w-]{20,})"),
     (("k_live_", "k_test_", "whsec_"), _EDGE + r"((?:[sr]k_live|[sr]k_test|whsec)_[A-Za-z0-9]{16,})"),

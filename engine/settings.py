@@ -1,10 +1,12 @@
 """The settings at `plugins.entries.agel-comp.settings` in Hermes's `config.yaml`."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Mapping
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
+from .errors import AgelError
 from .home import PLUGIN_NAME, Home
 
 PLACE = ("plugins", "entries", PLUGIN_NAME, "settings")
@@ -32,6 +34,9 @@ _VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
     "trace_enabled": (lambda value: isinstance(value, bool), "true or false"),
     "read_only_tools": (lambda value: isinstance(value, list), "a list of tool names"),
     "tool_capabilities": (lambda value: isinstance(value, dict), "a mapping from tool names to capabilities"),
+    "database": (lambda value: isinstance(value, str), "a PostgreSQL URL"),
+    "server": (lambda value: isinstance(value, dict), "a mapping"),
+    "gateway": (lambda value: isinstance(value, dict), "a mapping"),
     "soft_proofs": (lambda value: isinstance(value, bool), "true or false"),
     "model_folder": (lambda value: isinstance(value, str) and value.isprintable() and value != "", "a path"),
 }
@@ -49,6 +54,16 @@ class Settings(NamedTuple):
     trace_enabled: bool = False
     read_only_tools: Collection[str] = ()
     tool_capabilities: Mapping[str, list[str]] = MappingProxyType({})
+    database: str | None = None
+    server: Mapping[str, Any] = MappingProxyType({})  # the server checks these two itself
+    gateway: Mapping[str, Any] = MappingProxyType({})
+
+    def database_url(self) -> str | None:
+        """Where a team's rooms are, if not in this home. The variable keeps a password out of the file."""
+        url = os.environ.get("AGEL_DATABASE_URL", "").strip() or self.database
+        if url and not url.startswith(("postgresql://", "postgres://")):
+            raise AgelError("The database's URL must start with postgresql://.")
+        return url
 
     def capabilities_of(self, tool: str) -> list[str] | None:
         """As the operator has set them. A tool that is in both settings keeps its capabilities."""

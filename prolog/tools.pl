@@ -41,6 +41,19 @@ quiet_tool("read_terminal close_terminal session_search skills_list project_list
             spotify_albums spotify_playback spotify_devices spotify_queue spotify_playlists spotify_library
             image_generate video_generate xai_video_edit xai_video_extend").
 
+%!  main_argument(+Name, -Answer) is det.
+%   For a call that is given as one text. Answer is `[Tool, Argument]`, or `[]` if the tool has no such argument.
+
+main_argument(Name, Answer) :-
+    downcase_atom(Name, Lower),
+    ( stands_for(Lower, Tool, Argument) -> Answer = [Tool, Argument] ; Answer = [] ).
+
+stands_for("terminal bash sh zsh shell exec command run_command run_shell_command", terminal, command).
+stands_for("execute_code python", execute_code, code).
+stands_for("sql execute_sql", execute_sql, sql).
+stands_for(read_file, read_file, path).
+stands_for(write_file, write_file, path).
+
 :- discontiguous tool/3.
 
 % Commands and code

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from agel.prolog import bridge
 
 from ..errors import AgelError
-from ..files import Watch, write_atomically
+from ..files import write_atomically
 from ..store import Journal, StoreError
 from ..store.row import SUCCESS, Row
 from .episodes import marks
@@ -54,7 +54,7 @@ class Book:
         """Use this journal's store from now on."""
         self._journal = journal
         self._mirror = journal.home.data / "learned.pl"
-        self._watch = Watch(self._mirror)
+        self._watch = self._journal.watch(self._mirror)
         vars(self).pop("shelf", None)
 
     @cached_property
@@ -79,7 +79,7 @@ class Book:
 
     def _catch_up(self) -> None:
         try:
-            changed = self.shelf.changed_since(self._revision) if self._journal.home.store.exists() else []
+            changed = self.shelf.changed_since(self._revision) if self._journal.exists() else []
         except StoreError as fault:
             self.problem, changed = str(fault), []
         if not changed:
@@ -152,7 +152,7 @@ class Book:
     def close(self) -> None:
         with bridge.lock:
             bridge.call("lessons", "learn", self.name, [[number, "", []] for number in self.lessons])
-            self.lessons, self._revision, self._watch = {}, 0, Watch(self._mirror)
+            self.lessons, self._revision, self._watch = {}, 0, self._journal.watch(self._mirror)
             self._offer_names()
 
 

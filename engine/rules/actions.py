@@ -134,7 +134,7 @@ class Actions:
             "learned_today": sum(lesson["at"] >= midnight for lesson in guard.lessons.book.lessons.values()),
             "false_alarms_today": today["overruled"],
             "false_alarms": ever["overruled"],
-            "store": str(guard.home.store),
+            "store": guard.journal.store.name,
             "store_bytes": sum(file.stat().st_size for file in files),
             "healthy": not problems,
             "problems": problems,
@@ -185,7 +185,7 @@ class Actions:
     def undo(self) -> Row:
         """For the operator only."""
         with bridge.lock:
-            if not (restored := self._guard.home.store.exists() and self._resets.undo()):
+            if not (restored := self._guard.journal.exists() and self._resets.undo()):
                 raise AgelError("There is no reset to undo.")
             self._guard.rules.imports.publish()
             self._guard.lessons.book.publish()

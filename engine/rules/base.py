@@ -18,7 +18,7 @@ class RuleBase:
     def __init__(self, journal: Journal, user_home: str, new_looker: Callable[[], bridge.Looker]) -> None:
         """`new_looker` answers the rules' questions about a call that is only tried out."""
         self._new_looker = new_looker
-        self.operator = Policy(journal.home, user_home, new_looker)
+        self.operator = Policy(journal, user_home, new_looker)
         self.imports = Imports(journal)
         self.projects: dict[str, Project] = {}
 

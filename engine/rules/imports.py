@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from agel.prolog import bridge
 
 from ..errors import AgelError
-from ..files import Watch, write_atomically
+from ..files import write_atomically
 from ..store import Journal, Row, StoreError
 from .source import Clause
 
@@ -28,7 +28,7 @@ class Imports:
         self._journal = journal
         self._shelf = next(_shelves)
         self._mirror = journal.home.data / "imported.pl"
-        self._watch = Watch(self._mirror)
+        self._watch = self._journal.watch(self._mirror)
         self._revision = 0
 
     @cached_property
@@ -54,12 +54,10 @@ class Imports:
 
     def _catch_up(self) -> None:
         try:
-            changed = self.table.changed_since(self._revision) if self._journal.home.store.exists() else []
+            changed = self.table.changed_since(self._revision) if self._journal.exists() else []
         except StoreError as fault:
-            self.problems, self._watch = (
-                [str(fault)],
-                Watch(self._mirror),
-            )  # so that the next call tries again
+            self.problems = [str(fault)]
+            self._watch = self._journal.watch(self._mirror)  # so that the next call tries again
             return
         self.problems = [problem for problem in self.problems if problem.startswith("imported-")]
         if not changed:
@@ -83,4 +81,4 @@ class Imports:
 
     def close(self) -> None:
         self._unload(list(self.rules))
-        self._revision, self._watch = 0, Watch(self._mirror)
+        self._revision, self._watch = 0, self._journal.watch(self._mirror)

@@ -13,31 +13,38 @@ from agel.prolog import bridge
 from agel.prolog.text import clean
 
 from ..errors import AgelError
-from ..files import Watch, trying_to, write_atomically
+from ..files import write_atomically
 from ..home import Home
 from ..perceive import paths
+from ..store import Journal, StoreError
 from . import source
+from .folder import RuleFolder
 from .source import Fault
 
 Sources = dict[str, str]  # the text of each file, by name
 
 
 class Policy:
-    def __init__(self, home: Home, user_home: str, new_looker: Callable[[], bridge.Looker]) -> None:
+    def __init__(self, journal: Journal, user_home: str, new_looker: Callable[[], bridge.Looker]) -> None:
         """`new_looker` answers the rules' questions about one call that is only tried out."""
         self._new_looker = new_looker
-        self.home = home
+        self.home = home = journal.home
         self.landmarks = _landmarks(home, user_home)
         self.module = ""  # the Prolog module that holds the rules now in force
         self.problems: list[str] = []
         self.sources: Sources = {}  # of those rules
         self._last_good_file = home.data / "last_good_rules.json"
         self._is_trying = False
-        self._watch = Watch(home.rules, source.RULE_FILES)
+        self._files = journal.room_rules if home.room else RuleFolder(home.rules)
+        self._watch = self._files.watch()
 
     def put_in_force(self) -> None:
         if not self._is_trying and self._watch.has_changed():
-            self._reload()
+            try:
+                self._reload()
+            except StoreError:
+                self._watch = self._files.watch()  # so that the next call tries again
+                raise
         bridge.enforce(self.module, self.landmarks)
 
     def culprit(self, question: list[Any]) -> str:
@@ -69,14 +76,12 @@ class Policy:
 
     def add_file(self, file: Path, text: str) -> None:
         """Write a new rule file, unless it would not load."""
-        with self.trying(file, text), trying_to(f"write {file}"):
-            if file.exists() and file.read_bytes() != text.encode():
-                raise AgelError(f"{file} exists already; rename it, and try again.")
-            write_atomically(file, text.encode())
+        with self.trying(file, text):
+            self._files.add(file.name, text)
 
     def _reload(self) -> None:
         last_good = self._last_good()
-        sources, faults = _read(self._watch.files)
+        sources, faults = self._files.read()
         sources |= {name: last_good[name] for name in faults if name in last_good}
         may_restore = True
         while True:  # each pass gives up some new text
@@ -136,16 +141,6 @@ def _without_edits(sources: Sources, names: set[str], last_good: Sources) -> Sou
         for name, text in sources.items()
         if name not in names or last_good.get(name, text) != text
     }
-
-
-def _read(files: list[Path]) -> tuple[Sources, dict[str, str]]:
-    sources, faults = {}, {}
-    for file in files:
-        try:
-            sources[file.name] = source.read(file)
-        except AgelError as error:
-            faults[file.name] = str(error)
-    return sources, faults
 
 
 def _landmarks(home: Home, user_home: str) -> list[tuple[str, str]]:

@@ -43,7 +43,12 @@ class Approvals:
                 session = hold["session"] if _is_bound(hold) else record["session"]
                 joined = Hold.update(attempts=Hold.attempts + 1, session=session)
                 joined.where(Hold.key == key).execute(database)
-            mark(database, decision_id, "held" if hold["state"] == "waiting" else hold["state"])
+            mark(
+                database,
+                decision_id,
+                "held" if hold["state"] == "waiting" else hold["state"],
+                hold.get("answered_by"),
+            )
         return hold
 
     def settle(self, decision_id: int, key: str, *, approved: bool) -> None:
@@ -52,20 +57,20 @@ class Approvals:
             Hold.delete().where(Hold.key == key).execute(database)
             mark(database, decision_id, "approved" if approved else "denied")
 
-    def approve(self, hold_id: int, *, always: bool = False) -> Row:
+    def approve(self, hold_id: int, *, always: bool = False, by: str | None = None) -> Row:
         key = self._key_of(hold_id)
         with self._store.writing() as database:
-            hold = _answer(database, hold_id, key, "approved")
+            hold = _answer(database, hold_id, key, "approved", by)
             if always:
                 grant = {"id": hold["id"], "key": key, **_description(hold), "at": time.time()}
                 Grant.insert(grant).on_conflict_ignore().execute(database)
                 Hold.delete().where(Hold.key == key).execute(database)
         return hold
 
-    def deny(self, hold_id: int) -> Row:
+    def deny(self, hold_id: int, *, by: str | None = None) -> Row:
         key = self._key_of(hold_id)
         with self._store.writing() as database:
-            return _answer(database, hold_id, key, "denied")
+            return _answer(database, hold_id, key, "denied", by)
 
     def holds(self) -> list[Row]:
         return self._store.rows(_unexpired().order_by(Hold.id))
@@ -108,13 +113,13 @@ class Approvals:
         return str(found["key"])
 
 
-def _answer(database: Database, hold_id: int, key: str, state: Handling) -> Row:
+def _answer(database: Database, hold_id: int, key: str, state: Handling, by: str | None) -> Row:
     hold = _first(database, _unexpired().where((Hold.key == key) & (Hold.id <= hold_id)))
     if hold is None:
         raise AgelError(f"Nothing is held as {hold_id} now: it was answered, or has expired.")
-    change = {"state": state, "expires": time.time() + HOLD_SECONDS}
+    change = {"state": state, "expires": time.time() + HOLD_SECONDS, "answered_by": by}
     Hold.update(change).where(Hold.key == key).execute(database)
-    mark(database, hold["id"], state)
+    mark(database, hold["id"], state, by)
     return hold | change
 
 

@@ -23,23 +23,29 @@ BUSY_SECONDS = 1
 class Store:
     """A home's database, opened at first use. Every fault comes out as a `StoreError`."""
 
+    _faults: tuple[type[Exception], ...] = (PeeweeException, sqlite3.Error, OSError, StoreError)
+
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._database: SqliteDatabase | None = None
+        self.name = str(home.store)
+        self._database: Database | None = None
         self._inode: int | None = None
         # SQLite makes a second writer sleep and retry; this lock hands over at once.
         self._turn = threading.RLock()
 
+    def exists(self) -> bool:
+        return os.path.exists(self._home.store)
+
     def rows(self, query: Any) -> list[dict[str, Any]]:
         """Run a query. Reading never creates a store."""
-        if not os.path.exists(self._home.store):
+        if not self.exists():
             return []
         with self._explaining_faults():
             return list(query.dicts().execute(self._open()))
 
     def tuples(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
         """As `rows`, for SQL text with `?` for each value."""
-        if not os.path.exists(self._home.store):
+        if not self.exists():
             return []
         with self._explaining_faults():
             database: Any = self._open()
@@ -56,14 +62,19 @@ class Store:
         """A transaction. One that is not `durable` survives a crash, but maybe not a power cut."""
         with self._explaining_faults(), self._turn:
             database = self._open()
-            if not database.in_transaction():
-                database.pragma("synchronous", "full" if durable else "normal")
-            with database.atomic("IMMEDIATE"):
+            with self._transaction(database, durable):
                 yield database
+
+    @contextmanager
+    def _transaction(self, database: Any, durable: bool) -> Iterator[None]:
+        if not database.in_transaction():
+            database.pragma("synchronous", "full" if durable else "normal")
+        with database.atomic("IMMEDIATE"):
+            yield
 
     def try_writing(self) -> None:
         """Raise what a write would, without changing or creating the store."""
-        if os.path.exists(self._home.store):
+        if self.exists():
             with self.writing() as database:
                 Version.delete().where(Version.number < 0).execute(database)
             return
@@ -82,12 +93,13 @@ class Store:
     def _explaining_faults(self) -> Iterator[None]:
         try:
             yield
-        except (PeeweeException, sqlite3.Error, OSError, StoreError) as fault:
+        except self._faults as fault:
             if isinstance(fault, StoreError) and fault.__cause__:  # an inner transaction has explained it
                 raise
-            raise StoreError(f"The store {self._home.store} cannot be used: {fault}") from fault
+            cause = str(fault).partition("\n")[0]  # PostgreSQL goes on to quote the row
+            raise StoreError(f"The store {self.name} cannot be used: {cause}") from fault
 
-    def _open(self) -> SqliteDatabase:
+    def _open(self) -> Database:
         if self._database and self._is_same_file():
             return self._database
         self._home.make_data_folder()

@@ -1,6 +1,7 @@
 """Queries over past decisions and what conversations remember."""
 
 import json
+import time
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -11,10 +12,12 @@ from agel.engine.decision import STOPPING
 from .database import Store
 from .models import Decision, Memory
 from .row import Row
+from .team_models import Inquiry
 
 Handling = Literal["held", "approved", "denied", "monitored"]
 
 KEPT_ROWS = 50_000
+EVIDENCE_SECONDS = 365 * 24 * 60 * 60  # what a room was asked is kept by age, not by number
 PRUNED_AT_ONCE = 256
 LARGEST_ID = 2**63 - 1
 
@@ -50,10 +53,23 @@ class History:
     def prune(self) -> None:
         """Drop a few of the oldest rows beyond the limit. The newest stays, so no id is used twice."""
         with self._store.writing(durable=False) as database:
-            for table in (Decision, Memory):
-                newest = table.select(fn.MAX(table.id)).scalar(database) or 0
-                old = table.select(table.id).where(table.id <= newest - KEPT_ROWS).limit(PRUNED_AT_ONCE)
-                table.delete().where(table.id.in_(old)).execute(database)
+            last = {
+                table: table.select(fn.MAX(table.id)).scalar(database) or 0 for table in (Decision, Memory)
+            }
+            long_ago = time.time() - EVIDENCE_SECONDS
+            outdated: list[tuple[Any, Any]] = [
+                (Memory, Memory.id <= last[Memory] - KEPT_ROWS),
+                (Decision, Decision.caller.is_null() & (Decision.id <= last[Decision] - KEPT_ROWS)),
+                (
+                    Decision,
+                    (Decision.at < long_ago) & (Decision.caller > "") & (Decision.id < last[Decision]),
+                ),
+                (Inquiry, Inquiry.at < long_ago),
+            ]
+            for table, is_old in outdated:
+                table.delete().where(
+                    table.id.in_(table.select(table.id).where(is_old).limit(PRUNED_AT_ONCE))
+                ).execute(database)
 
     def find(self, decision_id: int) -> Row | None:
         if not 0 < decision_id <= LARGEST_ID:
@@ -124,6 +140,6 @@ class History:
         return [row["conversation"] for row in self._store.rows(query)]
 
 
-def mark(database: Database, decision_id: int, handling: Handling) -> None:
+def mark(database: Database, decision_id: int, handling: Handling, by: str | None = None) -> None:
     """Note what became of a decision to stop."""
-    Decision.update(handling=handling).where(Decision.id == decision_id).execute(database)
+    Decision.update(handling=handling, answered_by=by).where(Decision.id == decision_id).execute(database)

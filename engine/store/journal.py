@@ -8,10 +8,12 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from agel.engine.backlog import Backlog
-from agel.engine.decision import Explanation, Record
+from agel.engine.decision import STOPPING, Explanation, Record
+from agel.engine.files import Watch
 from agel.engine.home import Home
 
 from .errors import StoreError
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from .approvals import Approvals
     from .database import Store
     from .history import History
+    from .room_rules import EditionWatch, RoomRules
 
 EXCERPT_CHARACTERS = 300
 REDACTED_CHARACTERS = 20_000  # far beyond the excerpt, so that a secret which starts in it is seen whole
@@ -61,9 +64,23 @@ class Journal:
 
     @cached_property
     def store(self) -> "Store":
+        if self.home.database:
+            from .postgres import PostgresStore
+
+            return PostgresStore(self.home)
         from .database import Store
 
         return Store(self.home)
+
+    @cached_property
+    def room_rules(self) -> "RoomRules":
+        from .room_rules import RoomRules
+
+        return RoomRules(self.store)
+
+    def watch(self, mirror: Path) -> "Watch | EditionWatch":
+        """Says when stored rules may have changed: in a home, that is when the file that mirrors them has."""
+        return self.room_rules.watch() if self.home.room else Watch(mirror)
 
     @cached_property
     def history(self) -> "History":
@@ -78,12 +95,18 @@ class Journal:
         return Approvals(self.store)
 
     def now(
-        self, decision: Recordable, explanation: Explanation | None, cited: Sequence[str] = ()
+        self,
+        decision: Recordable,
+        explanation: Explanation | None,
+        cited: Sequence[str] = (),
+        petition: dict[str, str] | None = None,
     ) -> int | None:
         """Store a decision durably and return its id, or None if the store cannot be written."""
-        row = {"explanation": explanation, "key": decision.key, "cited": f" {' '.join(cited)} "}
+        row = {**decision.record(), "explanation": explanation, **(petition or {})}
+        if row["verdict"] in STOPPING:
+            row |= {"key": decision.key, "cited": f" {' '.join(cited)} "}
         try:
-            return self.history.add({**decision.record(), **row})
+            return self.history.add(row)
         except StoreError as fault:
             self.problem = str(fault)
             return None
@@ -93,7 +116,7 @@ class Journal:
 
     def granted(self, key: str) -> bool:
         try:
-            return self._exists() and self.approvals.granted(key)
+            return self.exists() and self.approvals.granted(key)
         except StoreError as fault:
             self.problem = str(fault)
             return False
@@ -107,7 +130,7 @@ class Journal:
         """All that the conversation remembered, in order."""
         with self._moving_memories:
             try:
-                stored = self.history.memories(conversation) if self._exists() else []
+                stored = self.history.memories(conversation) if self.exists() else []
             except StoreError as fault:
                 self.problem, stored = str(fault), []
             return stored + self._unwritten.get(conversation, [])
@@ -131,8 +154,8 @@ class Journal:
         if "store" in vars(self):
             self.store.close()
 
-    def _exists(self) -> bool:
-        return os.path.exists(self.home.store)
+    def exists(self) -> bool:
+        return bool(self.home.database) or os.path.exists(self.home.store)
 
     def _write(self, batch: list[Entry]) -> bool:
         try:

@@ -1,14 +1,17 @@
 """The schema's history. To change it, append a step (see `playhouse.migrate`) and update the models."""
 
 from collections.abc import Callable
+from typing import Any
 
 from peewee import Database, Model, SchemaManager, fn
 
-from . import models
+from . import models, team_models
 from .errors import StoreError
 from .models import Version
 
 ADDED_IN_2: list[type[Model]] = [models.Triple, models.Name, models.Edition, models.Job, models.JobEvent]
+ADDED_IN_2 += [team_models.Room, team_models.Member, team_models.Token]
+ADDED_IN_2 += [team_models.RuleFile, team_models.Record, team_models.Inquiry]
 TABLES: list[type[Model]] = [
     Version,
     models.Decision,
@@ -29,9 +32,17 @@ def _create(tables: list[type[Model]], database: Database) -> None:
         SchemaManager(table, database).create_all()
 
 
-def _to_version_2(database: Database) -> None:
+def _to_version_2(database: Any) -> None:
     _create(ADDED_IN_2, database)
-    database.execute_sql("ALTER TABLE proposals ADD COLUMN facts TEXT")  # type: ignore[no-untyped-call]
+    texts = {
+        "proposals": ["facts"],
+        "holds": ["answered_by"],
+        "decisions": ["caller", "intent", "answered_by"],
+    }
+    for table, columns in texts.items():
+        for column in columns:
+            database.execute_sql(f"ALTER TABLE {table} ADD COLUMN {column} TEXT")
+    SchemaManager(models.Decision, database).create_indexes()
 
 
 # STEPS[0] takes a store from version 1 to version 2, and so on.

@@ -50,6 +50,9 @@ class Decision(Model):
     ran = BooleanField(default=False)
     exit_code = IntegerField(null=True)
     error = Text(null=True)
+    caller = Text(null=True, index=True)  # who asked a room
+    intent = Text(null=True)  # in their words
+    answered_by = Text(null=True)
 
     class Meta:
         table_name = "decisions"
@@ -96,6 +99,7 @@ class Hold(Approvable):
     attempts = IntegerField(default=1)
     expires = DoubleField()
     announced = BooleanField(default=False)
+    answered_by = Text(null=True)
 
     class Meta:
         table_name = "holds"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from peewee import Database, chunked
@@ -14,6 +15,7 @@ from .models import Edition
 Pattern = Sequence[str]  # the first fields of a fact, where an empty text stands for any value
 
 FACTS_AT_ONCE = 10_000  # so that a large import never keeps a verdict from the store for long
+ROWS_IN_A_STATEMENT = 500
 _TRIPLE = Fact._fields[:3]
 
 
@@ -90,13 +92,12 @@ def _where(pattern: Pattern) -> tuple[str, list[str]]:
     return f"WHERE {' AND '.join(tests)}" if tests else "", [value for value in pattern if value]
 
 
-def _insert(database: Database, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
-    marks = ", ".join([database.param] * len(columns))
-    cursor = database.cursor()  # type: ignore[no-untyped-call]
-    cursor.executemany(
-        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks}) ON CONFLICT DO NOTHING", rows
-    )
-    return int(cursor.rowcount)
+def _insert(database: Any, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
+    marks, added = f"({', '.join([database.param] * len(columns))})", 0
+    for some in chunked(rows, ROWS_IN_A_STATEMENT):
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES {', '.join([marks] * len(some))}"
+        added += database.execute_sql(f"{sql} ON CONFLICT DO NOTHING", list(chain(*some))).rowcount
+    return added
 
 
 def _renew_edition(database: Database) -> None:

@@ -1,5 +1,7 @@
 % Hermes's own command, and the guard's.
 
+value_options(agel, "--room").
+
 act(agel, Cmd, loosens_guard(Command)) :-
     operands(Cmd, [Subcommand|_]),
     ( \+ only_looks(Subcommand), \+ looks_at_rules(Cmd) ; has(Cmd, "--keep") ),
@@ -15,6 +17,7 @@ act(agel, Cmd, reads(File)) :-                  % a finding may quote it
 looks_at_rules(Cmd) :- fits(Cmd, "rules list*|query*|explain|prove|status|bootstrap|export|lint|graph").
 looks_at_rules(Cmd) :- fits(Cmd, "rules test $").
 looks_at_rules(Cmd) :- fits(Cmd, "graph query|export|draw").
+looks_at_rules(Cmd) :- fits(Cmd, "room|records list|show").
 looks_at_rules(Cmd) :- fits(Cmd, "workflow list|status|history|draw").
 looks_at_rules(Cmd) :- ( fits(Cmd, "review|flow $") ; fits(Cmd, "flow status") ).
 

@@ -1,0 +1,26 @@
+"""What the commands that serve have in common."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from agel.engine.errors import AgelError
+
+if TYPE_CHECKING:
+    from agel.server.authority import Authority
+
+
+@contextmanager
+def open_authority() -> Iterator["Authority"]:
+    try:
+        import mcp.server  # noqa: F401
+
+        from agel.engine.team.team import Team
+        from agel.server import telemetry
+        from agel.server.authority import Authority
+    except ImportError as error:
+        is_prolog = "janus" in f"{error.name} {error.path}"
+        fix = "Run `agel setup`" if is_prolog else "Install the extra: pip install 'agel-comp[server]'"
+        raise AgelError(f"the server cannot start ({error}). {fix}.") from error
+    with closing(Team()) as team, telemetry.exporting(), suppress(KeyboardInterrupt):
+        yield Authority(team)

@@ -1,0 +1,122 @@
+"""A room: one guard whose every verdict is evidence, and whose holds a team answers."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from .. import proof_text
+from ..decision import Decision, Petition
+from ..errors import AgelError
+from ..guard import Guard
+from ..home import DEFAULT_ROOM, Home
+from ..rules.citations import cited
+from ..store import Row, StoreError
+from ..store.directory import Caller, Listing
+from .records import Records
+
+PRUNING_SECONDS = 0.5
+VERDICTS = {"allow": "allow", "warn": "caution", "ask": "require_approval", "block": "block"}
+
+
+class Action(NamedTuple):
+    tool: str
+    args: dict[str, Any]
+    intent: str = ""  # in the caller's words, for whoever reviews it
+    cwd: str | None = None
+    hints: dict[str, Any] | None = None
+    traits: tuple[str, ...] = ()
+
+
+class Room:
+    def __init__(self, listing: Listing, home: Home) -> None:
+        self.listing = listing
+        self.guard = Guard(home)
+        self.journal = self.guard.journal
+        self.records = Records(self.journal.store)
+        self._prune_at = time.monotonic() + PRUNING_SECONDS
+
+    @contextmanager
+    def in_session(self) -> Iterator[None]:
+        """Under the latest rules, as one transaction. Nothing done inside may be told before it ends."""
+        with self.journal.store.writing():
+            self.catch_up()
+            yield
+        if time.monotonic() > self._prune_at:
+            self._prune_at = time.monotonic() + PRUNING_SECONDS
+            with suppress(StoreError):
+                self.journal.history.prune()
+
+    def catch_up(self) -> None:
+        """Take up rules that another server or command has changed."""
+        if self.guard.home.room:
+            self.journal.room_rules.catch_up()
+
+    def rule_on(self, caller: Caller, action: Action, *, holds: bool = True) -> Row:
+        """Judge an action. Without `holds`, one that needs approval is only reported."""
+        decision = self.guard.check(
+            action.tool,
+            action.args,
+            cwd=action.cwd or ("." if caller.is_local else "/workspace"),
+            remote=not caller.is_local,
+            hints=action.hints,
+            petition=Petition(caller.name, action.intent, ("in_room", *action.traits)),
+        )
+        if decision.id is None:
+            raise StoreError(f"No verdict is given, as its evidence cannot be kept. {self.journal.problem}")
+        ruling = self._ruling(decision)
+        return (
+            ruling | self._meet_hold(decision, decision.id) if holds and decision.verdict == "ask" else ruling
+        )
+
+    def _ruling(self, decision: Decision) -> Row:
+        explanation = decision.explanation
+        return {
+            "verdict": VERDICTS[decision.verdict],
+            "reason": decision.reason,
+            "rules": cited(decision, explanation, self.guard.home) if explanation else [],
+            "proof": proof_text.steps(explanation["proofs"])
+            if explanation
+            else "No rule fires on its effects.",
+            "approval": None,
+            "room": self.listing.slug,
+            "evidence_id": decision.id,
+        }
+
+    def _meet_hold(self, decision: Decision, number: int) -> Row:
+        hold = self.journal.approvals.attempt(number, decision.key, decision.record())
+        approval = {"hold": hold["id"], "state": hold["state"], "path": self._path(hold)}
+        verdicts = {"waiting": "require_approval", "approved": "allow", "denied": "block"}
+        return {"verdict": verdicts[hold["state"]], "approval": approval}
+
+    def _path(self, hold: Row) -> str:
+        person = hold.get("answered_by") or "a person"
+        if hold["state"] == "approved":
+            return f"Approved by {person}, for this once."
+        if hold["state"] == "denied":
+            return f"Refused by {person}. Do not try to get the same effect another way."
+        is_own_home = self.listing.slug == DEFAULT_ROOM and not self.guard.home.room
+        command = f"agel {'' if is_own_home else f'--room {self.listing.slug} '}approve {hold['id']}"
+        return f"A person approves hold {hold['id']} on the review page, or with `{command}`. Then ask again."
+
+    def answer_hold(self, caller: Caller, number: int, *, approved: bool, always: bool = False) -> Row:
+        self.require_person(caller)
+        if approved:
+            return self.journal.approvals.approve(number, always=always, by=caller.name)
+        return self.journal.approvals.deny(number, by=caller.name)
+
+    def settle_record(self, caller: Caller, number: int, *, accepted: bool) -> Row:
+        self.require_owner(caller)
+        return self.records.settle(number, caller.name, accepted=accepted)
+
+    def require_person(self, caller: Caller) -> None:
+        if not caller.is_person:
+            raise AgelError("Only a person can do that, never an agent.")
+
+    def require_owner(self, caller: Caller) -> None:
+        self.require_person(caller)
+        if not self.is_owner(caller):
+            raise AgelError(f"Only the owner of {self.listing.slug} can do that.")
+
+    def is_owner(self, caller: Caller) -> bool:
+        return caller.is_person and (caller.is_local or caller.name == self.listing.owner)

@@ -1,0 +1,78 @@
+"""The tools as an MCP server, whatever the transport."""
+
+import inspect
+import json
+import logging
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from pydantic import ValidationError
+
+from agel.engine.errors import AgelError
+from agel.engine.redact import redact
+from agel.engine.store.directory import Caller
+
+from .authority import Authority
+from .settings import faults_of
+from .tools import TOOLS, Tool
+
+logger = logging.getLogger(__name__)
+
+Context = ServerRequestContext[Any]
+
+INSTRUCTIONS = (
+    "Your team's policy. Call validate_action before anything destructive, outward-facing or "
+    "hard to undo, and obey its verdict. Call ask_brain before you assume how the team does things."
+)
+
+
+def mcp_server(authority: Authority, identify: Callable[[Context], Caller]) -> Server[Any]:
+    listed = [_listed(tool) for tool in TOOLS.values()]
+
+    async def list_tools(context: Context, _: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=listed)
+
+    async def call_tool(context: Context, request: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            if request.name not in TOOLS:
+                raise AgelError(f"There is no such tool; there are {', '.join(TOOLS)}.")
+            tool = TOOLS[request.name].model_validate(request.arguments or {})
+            answer = await tool.run(authority, identify(context))
+        except ValidationError as error:
+            return failure(faults_of(error))
+        except AgelError as error:
+            return failure(str(error))
+        except Exception as error:  # the SDK would log its traceback and send its message, unredacted
+            logger.error("%s failed: %s", request.name, redact(repr(error)))
+            return failure(f"The server failed with {type(error).__name__}. That is no permission to go on.")
+        return types.CallToolResult(
+            content=[types.TextContent(text=json.dumps(answer))], structured_content=answer
+        )
+
+    return Server(
+        "agel-comp",
+        version=version("agel-comp"),
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def failure(text: str) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=redact(text))], is_error=True)
+
+
+def _listed(tool: type[Tool]) -> types.Tool:
+    schema = {
+        key: value for key, value in tool.model_json_schema().items() if key not in ("title", "description")
+    }
+    hints = types.ToolAnnotations(
+        read_only_hint=tool.only_reads, destructive_hint=False, open_world_hint=False
+    )
+    return types.Tool(
+        name=tool.name, description=inspect.getdoc(tool), input_schema=schema, annotations=hints
+    )

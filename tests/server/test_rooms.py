@@ -1,0 +1,140 @@
+"""Rooms through the MCP tools of a real server."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support.team import ToolError
+
+from agel.engine.home import Home
+
+KEY = "ghp_" + "a1B2" * 9
+DRAFT = {
+    "type": "adr",
+    "title": "Use queues",
+    "context_md": "",
+    "options_md": "",
+    "recommendation_md": "Yes.",
+}
+
+
+def test_each_verdict_comes_with_its_rules_proof_and_evidence(server, tokens, agel):
+    commands = ["ls", "systemctl restart nginx", "cat .env", "rm -rf /"]
+    rulings = [server.validate(tokens["ops-bot"], command, " platform  OPS") for command in commands]
+    assert [ruling["verdict"] for ruling in rulings] == ["allow", "caution", "require_approval", "block"]
+    held = rulings[2]
+    assert held["rules"] == ["reads_secret"] and "reads(call, '/workspace/.env')" in held["proof"]
+    assert f"agel --room ops approve {held['approval']['hold']}" in held["approval"]["path"]
+
+    evidence = {row["id"]: row for row in agel("--room", "ops", "log", "--json").rows}
+    assert [evidence[ruling["evidence_id"]]["summary"] for ruling in rulings] == commands
+    assert {(row["caller"], row["intent"]) for row in evidence.values()} == {("ops-bot", "run it")}
+    assert "reads_secret" in agel("--room", "ops", "explain", str(held["evidence_id"])).stdout
+
+
+def test_an_approval_is_for_one_agent_and_one_time(server, tokens, agel):
+    hold = server.validate(tokens["ops-bot"], "cat .env")["approval"]["hold"]
+    assert agel("--room", "ops", "approve", str(hold)).returncode == 0
+    assert server.validate(tokens["ops-bot-2"], "cat .env")["verdict"] == "require_approval"
+    with ThreadPoolExecutor(8) as pool:
+        rulings = list(pool.map(lambda _: server.validate(tokens["ops-bot"], "head .env"), range(8)))
+    assert sorted(ruling["verdict"] for ruling in rulings) == ["allow", *["require_approval"] * 7]
+
+    agel("--room", "ops", "deny", str(max(ruling["approval"]["hold"] for ruling in rulings)))
+    assert server.validate(tokens["ops-bot"], "cat .env")["verdict"] == "block"
+
+
+def test_nothing_crosses_between_rooms(server, tokens, agel, project):
+    (project / "team.pl").write_text("block(Call, needed(X)) :- restarts(Call, X), reaches(_, needs, X).")
+    for room in ("ops", "web"):
+        assert agel("room", "rules", room, "team.pl").returncode == 0
+    agel("--room", "ops", "graph", "add", "shop", "needs", "db")
+    agel("--room", "web", "rules", "import", '[{"head": "block_exec(\\"make\\")"}]')
+    Home().rules.mkdir()
+    (Home().rules / "own.pl").write_text('block_exec("ls").')
+
+    def verdicts(bot, room):
+        return [
+            server.validate(tokens[bot], one, room)["verdict"] for one in ("docker restart db", "make", "ls")
+        ]
+
+    for _ in range(2):
+        assert verdicts("ops-bot", "ops") == ["block", "allow", "allow"]
+        assert verdicts("web-bot", "web") == ["allow", "block", "allow"]
+    assert server.call(tokens["web-bot"], "list_rooms") == {
+        "rooms": [{"slug": "web", "name": "Web", "owner": "web-owner"}]
+    }
+    for room in ("ops", "default", "nowhere", "../ops"):
+        with pytest.raises(ToolError, match=r"^You are in no room of that name\. Your rooms: web\.$"):
+            server.validate(tokens["web-bot"], "ls", room)
+
+    agel("room", "rules", "ops", "--remove", "team.pl")
+    assert verdicts("ops-bot", "ops")[0] == "allow"
+    agel("room", "leave", "ops", "ops-bot")
+    assert server.call(tokens["ops-bot"], "list_rooms") == {"rooms": []}
+
+
+def test_a_broken_rule_file_never_enters_a_room(tokens, agel, project):
+    (project / "team.pl").write_text("\nblock_exec(X) :- matches_patern(X, a).")
+    assert "team.pl:2: unknown predicate" in agel("room", "rules", "ops", "team.pl").stderr
+    assert "goes by that name" in agel("room", "add", "other", "--name", "OPS").stderr
+    assert agel("room", "rules", "ops", "--json").rows == [[]]
+
+
+def test_content_is_a_command_or_json_arguments(server, tokens):
+    def verdict(tool, content):
+        return server.call(
+            tokens["ops-bot"], "validate_action", room="ops", action="", tool=tool, content=content
+        )["verdict"]
+
+    for content in (".env", '{"path": ".env"}', {"path": ".env"}):
+        assert verdict("read_file", content) == "require_approval"
+    assert verdict("Bash", "rm -rf /") == verdict("terminal", '{"command": "rm -rf /"}') == "block"
+    assert verdict("sql", "DROP TABLE users") == "require_approval"
+    for content in ("", '{"cmd": "rm -rf /"}'):
+        with pytest.raises(ToolError, match="must be its command"):
+            verdict("terminal", content)
+    with pytest.raises(ToolError, match="`room`: Field required"):
+        server.call(tokens["ops-bot"], "validate_action", action="a")
+
+
+def test_a_draft_records_its_proposer_and_binds_nobody_until_it_is_accepted(server, tokens, agel):
+    def propose(bot="ops-bot", **changes):
+        return server.call(tokens[bot], "propose_decision", room="ops", **DRAFT | changes)
+
+    assert propose() == propose() and propose()["id"] == "ADR-1" and propose()["state"] == "draft"
+    for number in range(9):
+        propose(title=f"Draft {number}")
+    with pytest.raises(ToolError, match="10 of them yours"):
+        propose(title="One too many")
+    assert propose("ops-bot-2")["proposer"] == "ops-bot-2"
+    assert agel("--room", "ops", "records", "accept", "ADR-1", "--json").rows[0]["state"] == "accepted"
+    assert propose(title="One too many")["id"] == "ADR-12"
+    assert agel("--room", "web", "records", "list", "--json").rows == []
+
+
+def test_no_secret_or_token_is_stored_or_told(server, tokens):
+    bot = tokens["ops-bot"]
+    told = [
+        server.call(
+            bot, "validate_action", room="ops", action=f"use {KEY}", tool="terminal", content=f"rm -r {KEY}"
+        ),
+        server.call(bot, "validate_action", room="ops", action="log in", content=f"with {KEY} or {bot}"),
+        server.call(bot, "propose_decision", room="ops", **DRAFT | {"title": KEY, "context_md": bot}),
+    ]
+    stored = b"".join(file.read_bytes() for file in Home().data.rglob("*") if file.is_file()).decode(
+        "latin-1"
+    )
+    assert "log in" in stored and not any(
+        secret in stored + json.dumps(told) for secret in [KEY, *tokens.values()]
+    )
+
+
+def test_acknowledged_evidence_survives_kill_9(server, tokens, agel):
+    with ThreadPoolExecutor(16) as pool:
+        ids = list(
+            pool.map(lambda n: server.validate(tokens["ops-bot"], f"ls {n}")["evidence_id"], range(100))
+        )
+    server.process.kill()
+    stored = {row["id"]: row["summary"] for row in agel("--room", "ops", "log", "-n", "200", "--json").rows}
+    assert [stored[number] for number in ids] == [f"ls {n}" for n in range(100)]
