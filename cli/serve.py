@@ -19,6 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--url", help="as clients reach it, such as https://agel.example.com")
     parser.add_argument("--certificate", metavar="FILE", help="serve HTTPS with this PEM file")
     parser.add_argument("--key", metavar="FILE", help="its private key, if that is in another file")
+    parser.add_argument(
+        "--public-key", action="store_true", help="print the key that remote judges' clients pin, and stop"
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -26,8 +29,13 @@ def run(options: argparse.Namespace) -> int:
         if not os.access(file, os.R_OK):
             raise AgelError(f"cannot read {file}")
     with open_authority() as authority:
+        from agel.engine.team.signatures import Signer
         from agel.server import settings, web
 
+        if options.public_key:
+            key = Signer(authority.team.home).public_key
+            print(json.dumps({"public_key": key}) if options.json else key)
+            return 0
         chosen = settings.section(authority.team.settings, "server", settings.ServerSettings)
         listener, address = web.listen(options.host, options.port)
         url = (

@@ -18,9 +18,11 @@ class Authority:
         self.team = team
         self.desk = Desk()
 
-    async def rule_on(self, caller: Caller, wanted_room: str, action: Action, *, holds: bool = True) -> Row:
+    async def rule_on(
+        self, caller: Caller, wanted_room: str, action: Action, *, holds: bool = True, spends: bool = True
+    ) -> Row:
         start, room = time.perf_counter(), self.team.enter(caller, wanted_room)
-        ruling = await self.desk.do(room, lambda: room.rule_on(caller, action, holds=holds))
+        ruling = await self.desk.do(room, lambda: room.rule_on(caller, action, holds=holds, spends=spends))
         labels = {"room": room.listing.slug, "verdict": ruling["verdict"]}
         telemetry.verdicts.add(1, labels)
         telemetry.durations.record((time.perf_counter() - start) * 1000, labels)

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from .. import proof_text
 from ..decision import Decision, Petition
 from ..errors import AgelError
-from ..guard import Guard
 from ..home import DEFAULT_ROOM, Home
 from ..rules.citations import cited
 from ..store import Row, StoreError
 from ..store.directory import Caller, Listing
 from .records import Records
+from .remote_call import approved_hold
+from .remote_guard import Homes, VisitingGuard
 
 PRUNING_SECONDS = 0.5
 VERDICTS = {"allow": "allow", "warn": "caution", "ask": "require_approval", "block": "block"}
@@ -26,12 +27,14 @@ class Action(NamedTuple):
     cwd: str | None = None
     hints: dict[str, Any] | None = None
     traits: tuple[str, ...] = ()
+    is_here: bool | None = None  # whether it acts on this disk; by default, as its caller does
+    homes: Homes | None = None  # on the agent's own machine
 
 
 class Room:
     def __init__(self, listing: Listing, home: Home) -> None:
         self.listing = listing
-        self.guard = Guard(home)
+        self.guard = VisitingGuard(home)
         self.journal = self.guard.journal
         self.records = Records(self.journal.store)
         self._prune_at = time.monotonic() + PRUNING_SECONDS
@@ -52,22 +55,33 @@ class Room:
         if self.guard.home.room:
             self.journal.room_rules.catch_up()
 
-    def rule_on(self, caller: Caller, action: Action, *, holds: bool = True) -> Row:
-        """Judge an action. Without `holds`, one that needs approval is only reported."""
-        decision = self.guard.check(
-            action.tool,
-            action.args,
-            cwd=action.cwd or ("." if caller.is_local else "/workspace"),
-            remote=not caller.is_local,
-            hints=action.hints,
-            petition=Petition(caller.name, action.intent, ("in_room", *action.traits)),
-        )
+    def rule_on(self, caller: Caller, action: Action, *, holds: bool = True, spends: bool = True) -> Row:
+        """Judge an action. Without `holds`, one that needs approval is only reported.
+
+        Without `spends` it cannot run yet anyway, so an approval is kept for the attempt that can.
+        """
+        is_here = caller.is_local if action.is_here is None else action.is_here
+        with self.guard.visiting(action.homes):
+            decision = self.guard.check(
+                action.tool,
+                action.args,
+                cwd=action.cwd or ("." if is_here else "/workspace"),
+                remote=not is_here,
+                hints=action.hints,
+                petition=Petition(caller.name, action.intent, ("in_room", *action.traits)),
+            )
         if decision.id is None:
             raise StoreError(f"No verdict is given, as its evidence cannot be kept. {self.journal.problem}")
         ruling = self._ruling(decision)
-        return (
-            ruling | self._meet_hold(decision, decision.id) if holds and decision.verdict == "ask" else ruling
-        )
+        if decision.verdict != "ask":
+            return ruling
+        if not holds:
+            self.journal.history.mark(decision.id, "monitored")
+            return ruling
+        if not spends and (hold := approved_hold(self.journal, decision)):
+            path = f"Approved by {hold['answered_by'] or 'a person'}, and not yet used."
+            return ruling | {"approval": {"hold": hold["id"], "state": "approved", "path": path}}
+        return ruling | self._meet_hold(decision, decision.id)
 
     def _ruling(self, decision: Decision) -> Row:
         explanation = decision.explanation
