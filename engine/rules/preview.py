@@ -1,6 +1,8 @@
 """What a rule file or new facts would have changed: past calls, judged again from what was seen then."""
 
-from collections.abc import Callable, Iterable
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,23 +34,35 @@ def judged_again(guard: "Guard", facts: list[Any]) -> Decision:
 
 
 class Preview:
-    """Both sides are judged today, so only the change makes a difference."""
+    """Both sides are judged today, so only the change makes a difference.
 
-    def __init__(self, guard: "Guard", last: int, track: Track = iter) -> None:
-        self._guard, self._track = guard, track
-        self.calls = guard.journal.history.calls(last)[::-1]
+    A side that has taken `seconds` stops there, and the older calls are dropped from `calls`.
+    """
+
+    def __init__(self, guard: "Guard", last: int, track: Track = iter, seconds: float = math.inf) -> None:
+        self._guard, self._track, self._seconds = guard, track, seconds
+        self.calls = guard.journal.history.calls(last)
         with bridge.lock:
             guard.refresh()
-            self._before = [judged_again(guard, row["facts"]).verdict for row in track(self.calls)]
+            self._before = [decision.verdict for decision in self._judged()]
 
     def changes(self, file: Path, text: str) -> list[Row]:
         return self.changes_under(self._guard.rules.operator.trying(file, text))
 
     def changes_under(self, supposition: AbstractContextManager[None]) -> list[Row]:
+        """Oldest first."""
         changes = []
         with bridge.lock, supposition:
-            for row, before in zip(self._track(self.calls), self._before, strict=True):
-                if (after := judged_again(self._guard, row["facts"])).verdict != before:
+            for after, row, before in zip(self._judged(), self.calls, self._before, strict=False):
+                if after.verdict != before:
                     about = {name: row[name] for name in ("id", "at", "tool", "summary")}
                     changes.append(about | {"before": before, "after": after.verdict, "reason": after.reason})
-        return changes
+        return changes[::-1]
+
+    def _judged(self) -> Iterator[Decision]:
+        deadline = time.monotonic() + self._seconds
+        for count, row in enumerate(self._track(self.calls), 1):
+            yield judged_again(self._guard, row["facts"])
+            if time.monotonic() > deadline:
+                self.calls = self.calls[:count]
+                return

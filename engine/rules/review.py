@@ -1,7 +1,9 @@
 """The review queue. Nothing in it takes effect until the operator accepts it."""
 
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from agel.prolog import bridge
 
@@ -24,32 +26,44 @@ class Review:
         self._proposals = Proposals(guard.journal.store)
 
     def waiting(self) -> list[Row]:
-        with bridge.lock:
-            self._guard.refresh()
-            for rule, approvals, clause in self._exceptions():
-                title = f"Stop asking under {rule} for whatever fits this, after {approvals} approvals"
-                text = f"% Proposed because a person kept approving such calls.\n{clause}"
-                self._proposals.add({"kind": "exception", "title": title, "text": text})
+        self.propose_exceptions(list(self.answers()))
+        return self.listed()
+
+    def listed(self) -> list[Row]:
+        """What waits, without looking for new exceptions."""
+        self._guard.refresh()
         return [
             one for one in self._proposals.waiting() if one["kind"] != "confirm" or self._unconfirmed(one)
         ]
 
-    def _exceptions(self) -> list[list[str]]:
-        """Calls are judged again, so those that an exception covers by now propose nothing."""
-        answers = [
-            [row["handling"], row["id"], finding.rule, finding.targets]
-            for row in self._guard.journal.history.answered(MOST_ANSWERS)
-            for finding in judged_again(self._guard, row["facts"]).findings
-            if finding.verdict == "ask"
-        ]
-        return list(bridge.call("user", "induce_exceptions", answers))
+    def answers(self) -> Iterator[list[list[Any]]]:
+        """What each answered call is asked about today. Other calls may be judged between any two."""
+        for row in self._guard.journal.history.answered(MOST_ANSWERS):
+            with bridge.lock:
+                self._guard.refresh()
+                findings = judged_again(self._guard, row["facts"]).findings
+            yield [
+                [row["handling"], row["id"], one.rule, one.targets]
+                for one in findings
+                if one.verdict == "ask"
+            ]
+
+    def propose_exceptions(self, answers: list[list[list[Any]]]) -> None:
+        """Calls that an exception covers by now are no longer asked about, so they propose nothing."""
+        with bridge.lock:
+            self._guard.refresh()
+            exceptions = bridge.call("user", "induce_exceptions", list(chain.from_iterable(answers)))
+        for rule, approvals, clause in exceptions:
+            title = f"Stop asking under {rule} for whatever fits this, after {approvals} approvals"
+            text = f"% Proposed because a person kept approving such calls.\n{clause}"
+            self._proposals.add({"kind": "exception", "title": title, "text": text})
 
     def _unconfirmed(self, proposal: Row) -> list[int]:
         rules = self._guard.rules.imports.rules
         return [number for number in proposal["rules"] if number in rules and not rules[number]["confirmed"]]
 
     def find(self, number: int) -> Row:
-        if not (proposal := next((one for one in self.waiting() if one["id"] == number), None)):
+        if not (proposal := next((one for one in self.listed() if one["id"] == number), None)):
             raise AgelError(f"No proposal {number} is waiting; `agel review` lists them.")
         return proposal
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Collection
 from typing import Any
 
-from peewee import Database
+from peewee import Database, fn
 
 from agel.engine.decision import Record
 from agel.engine.errors import AgelError
@@ -74,6 +74,15 @@ class Approvals:
 
     def holds(self) -> list[Row]:
         return self._store.rows(_unexpired().order_by(Hold.id))
+
+    def waiting(self, start: int, limit: int) -> list[Row]:
+        """Unanswered holds from this id on. Oldest first, so that a new one moves none of them."""
+        query = _unexpired().where(Hold.state == "waiting", Hold.id >= start)
+        return self._store.rows(query.order_by(Hold.id).limit(limit))
+
+    def count_waiting(self) -> int:
+        query = _unexpired().where(Hold.state == "waiting").select(fn.COUNT(Hold.id).alias("count"))
+        return sum(row["count"] for row in self._store.rows(query))
 
     def announced(self, hold_ids: Collection[int]) -> None:
         with self._store.writing(durable=False) as database:

@@ -3,6 +3,8 @@
 import json
 import time
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import Any, Literal
 
 from peewee import Database, fn
@@ -86,6 +88,23 @@ class History:
         if session is not None:
             query = query.where(Decision.session == session)
         return self._store.rows(query)
+
+    def span(self) -> tuple[int, int]:
+        """The first id and the last."""
+        ends = self._store.tuples("SELECT (SELECT MIN(id) FROM decisions), (SELECT MAX(id) FROM decisions)")
+        return ends[0] if ends and ends[0][0] else (1, 0)
+
+    def search(self, after: int, last: int, verdict: str, text: str, limit: int) -> list[Row]:
+        """Within a range of ids, newest first, and without facts or proofs. An empty filter passes all."""
+        columns = Decision.id, Decision.at, Decision.tool, Decision.summary, Decision.verdict
+        query = Decision.select(*columns, Decision.handling, Decision.caller)
+        query = query.where(Decision.id > after, Decision.id <= last)
+        if verdict:
+            query = query.where(Decision.verdict == verdict)
+        if text:
+            searched = Decision.tool, Decision.summary, Decision.reason, Decision.caller
+            query = query.where(reduce(or_, (column.contains(text) for column in searched)))
+        return self._store.rows(query.order_by(Decision.id.desc()).limit(limit))
 
     def calls(self, limit: int) -> list[Row]:
         """The latest decisions, newest first, with no more than it takes to judge them again."""

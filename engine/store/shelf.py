@@ -78,6 +78,13 @@ class Shelf:
             ended = self._store.rows(Lesson.select(Lesson.id, Lesson.revision).where(changed, ~Lesson.live))
             return ended + self._store.rows(Lesson.select(*columns).where(changed, Lesson.live))
 
+    def search(self, start: int | None, text: str, limit: int) -> list[Row]:
+        """Live lessons from this id back, whose clause or error holds the text."""
+        query = Lesson.select().where(Lesson.live, *([Lesson.id <= start] if start else []))
+        if text:
+            query = query.where(Lesson.clause.contains(text) | Lesson.error.contains(text))
+        return self._store.rows(query.order_by(Lesson.id.desc()).limit(limit))
+
     def find(self, number: int) -> Row | None:
         return next(iter(self._store.rows(Lesson.select().where(Lesson.id == number))), None)
 
