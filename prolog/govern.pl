@@ -1,5 +1,6 @@
 :- module(govern, [workflow_rule/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(effects).
 :- use_module(govern_deeds).
 :- use_module(govern_projects).
@@ -24,21 +25,38 @@ workflows:guard_fact(conversation, said/1).     % the person's words in lower ca
 
 workflow_rule(Call, block, out_of_turn(Deed, Project, Workflow, State, Advice)) :-
     find_deeds(Call),
-    deed(Call, Turn, Deed, Project),
-    governs(Workflow, Project, Restricted),
-    memberchk(Deed, Restricted),
+    \+ too_long_to_follow(Call),
+    restricted_deed(Call, Turn, Deed, Project, Workflow),
     once(( events_before(Call, Turn, Workflow, Project, Doubt, Events),
            look(workflow_after(Workflow, Project, Events), [State, Allowed]),
            \+ memberchk(Deed, Allowed)
         )),
     look(way_on(Workflow, State, Deed), Way),
     advice(Doubt, Deed, Way, Advice).
+workflow_rule(Call, block, out_of_turn(Deed, Project, Workflow, State, Advice)) :-
+    find_deeds(Call),
+    too_long_to_follow(Call),
+    once(restricted_deed(Call, _, Deed, Project, Workflow)),
+    look(workflow_after(Workflow, Project, []), [State|_]),
+    Advice = 'it has too many steps to follow, so split it into several calls'.
 workflow_rule(Call, note, Note) :-
     find_deeds(Call),
     workflow_note(Call, Note).
 
 policy:says(out_of_turn(Deed, Project, Workflow, State, Advice),
             ['would ', Deed, ' in state `', State, '` of the workflow ', Workflow, ', for ', Project, ': ', Advice]).
+
+restricted_deed(Call, Turn, Deed, Project, Workflow) :-
+    deed(Call, Turn, Deed, Project),
+    atom(Deed),
+    governs(Workflow, Project, Restricted),
+    memberchk(Deed, Restricted).
+
+% Each restricted deed has all that came before it played through, since it may vouch for other tests than the last.
+too_long_to_follow(Call) :-
+    aggregate_all(count, deed(Call, _, _, _), Deeds),
+    aggregate_all(count, restricted_deed(Call, _, _, _, _), Restricted),
+    Deeds * Restricted > 20_000.
 
 %!  events_before(+Call, +Turn, +Workflow, +Project, -Doubt, -Events) is multi.
 %   First those that are known. Then, for each reason to suspect an edit beside them, the same with that edit.
@@ -59,9 +77,8 @@ suspected_edit(_, _, Workflow, Project, changed, 0) :-
     look(working_copy(Project), Now),
     Now \== Then.
 suspected_edit(Call, Turn, _, Project, unknown(Program), Moment) :-
-    deed(Call, Moment, unknown(Program), Project),
-    Moment < Turn,
-    in_other_command(Moment, Turn),
+    findall(At-Name, ( deed(Call, At, unknown(Name), Project), At < Turn, in_other_command(At, Turn) ), Unknown),
+    last(Unknown, Moment-Program),              % the latest edit would undo the most
     look(repository(Project), _).               % so that a call of its own would show any change
 
 events_between(Call, From, To, Witness, Project, Events) :-

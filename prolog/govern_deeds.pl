@@ -61,6 +61,16 @@ found(Call, Deed, Cwd, Cwd, []) :-              % whatever the walk could not pl
     leaves_machine(Call, Deed),
     \+ met(Deed),
     called(Call, _, _, Cwd, _).
+found(Call, push, Project, Project, []) :-      % a repository that is named, and not entered
+    once(pushes(Call, _)),
+    git_folder(Call, Word),
+    called(Call, _, _, Cwd, _),
+    look(folder(Cwd, Word), Folder),
+    look(repository(Folder), Project),
+    \+ deed(Call, _, push, Project).
+
+git_folder(Call, Word) :- exports(Call, 'GIT_DIR', Word).
+git_folder(Call, Word) :- runs(Call, [git|Arguments]), option_value("--git-dir", Arguments, Word).
 
 % A folder that cannot be worked out is taken for the call's own, though tests that run there count for nothing.
 file(Call, Deed, Folder, _, Route) :-
@@ -104,6 +114,9 @@ is_scratch(Folder, Project, Met) :-
 
 %!  walk(+Act, +Place, +Route, -Found) is nondet.
 
+walk(starts([mkdir|_]), _, _, _) :-              % an empty folder changes no file
+    !,
+    fail.
 walk(starts([Name|Arguments]), Place, Route, Found) :-
     !,
     base_name(Name, Base),
@@ -243,10 +256,25 @@ named_deed(Program, Arguments, Deed, Cmd) :-
     programs:workflow_deed(Name, Pattern, Deed),
     fits(Named, Pattern),
     \+ programs:does_nothing(Name, Named),
-    \+ ( Deed == tests, given_word(Arguments, Word), programs:skips_tests(Word) ).
+    \+ ( Deed == tests, runs_no_test(Program, Arguments, Pattern) ).
 
-given_word(Arguments, Word) :- member(Word, Arguments).
-given_word(_, Word)         :- exports(_, 'PYTEST_ADDOPTS', Text), words(Text, Words), member(Word, Words).
+runs_no_test(_, Arguments, _) :-
+    member(Word, Arguments),
+    programs:skips_tests(Word).
+runs_no_test(Program, Arguments, Pattern) :-
+    options_variable(Program, Variable),
+    exports(_, Variable, Text),
+    words(Text, Words),
+    append(Arguments, Words, All),
+    parse_command(Program, All, '', Cmd),
+    (   member(Word, Words), programs:skips_tests(Word)
+    ;   Variable \== 'PYTEST_ADDOPTS', ( \+ fits(Cmd, Pattern) ; programs:does_nothing(Program, Cmd) )
+    ).
+
+options_variable(_, 'PYTEST_ADDOPTS').          % many runners start pytest
+options_variable(make, 'MAKEFLAGS').
+options_variable(go, 'GOFLAGS').
+options_variable(mvn, 'MAVEN_ARGS').
 
 is_own_runner(Name) :-
     wildcard_match("{,*/}bin/test", Name),
@@ -273,7 +301,10 @@ project_option(Program, Arguments, Word) :-
     ->  parse_command(git, Arguments, '', cmd(_, _, Rest, _, _)), once(append(Own, Rest, Arguments))
     ;   Own = Arguments
     ),
-    ( nextto(Name, Word, Own) ; member(Joined, Own), programs:assignment(Joined, Name, Word) ),
+    option_value(Names, Own, Word).
+
+option_value(Names, Arguments, Word) :-
+    ( nextto(Name, Word, Arguments) ; member(Joined, Arguments), programs:assignment(Joined, Name, Word) ),
     tables:word_in(Names, Name).
 
 test_path(Operands, Arguments, Word) :-

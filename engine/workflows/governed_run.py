@@ -126,6 +126,8 @@ class Run:
 
     def end(self, decision: Decision, outcome: Outcome | None) -> None:
         """Without an outcome, the call never ran."""
+        if outcome and decision.call.args.get("background") is True and outcome.exit_code == 0:
+            outcome = outcome._replace(is_pending=True)  # that exit code is only of its start
         if outcome and outcome.is_pending and any(map(_is_verdict, _events(decision, _OCCASIONS))):
             self._in_background[str(outcome.fields.get("session_id"))] = decision
             self._settle(decision, ["has_run"], self._open.get(decision.call_id))

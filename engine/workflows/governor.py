@@ -1,7 +1,10 @@
 """One workflow as it governs: the words that it may use, where it holds, and how to get on in it."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from ..perceive import paths
 from .definition import CONVERSATION, Located, Transition, Workflow, WorkflowError
@@ -63,7 +66,10 @@ class Governor:
         ]
 
     def covers(self, project: str) -> bool:
-        """Naming a part of a working copy governs the whole of it."""
+        """Naming a part of a working copy governs the whole of it, and its linked worktrees."""
+        return self._takes_in(project) or self._takes_in(_main_working_copy(project))
+
+    def _takes_in(self, project: str) -> bool:
         if not self._roots or not self._roots.isdisjoint(paths.lineage(project)):
             return True
         holds_folder = any(project in paths.lineage(root) for root in self._roots)
@@ -96,6 +102,15 @@ class Governor:
 
     def nearest_allowing(self, effect: str) -> str | None:
         return next((state for state in self.workflow.states if effect in self.allowed(state)), None)
+
+
+def _main_working_copy(project: str) -> str:
+    """A linked worktree's `.git` is a file that leads to it."""
+    link = Path(project, ".git")
+    with suppress(OSError, ValueError):
+        if link.is_file() and (found := re.match(r"gitdir: (.+)/\.git/worktrees/", link.read_text())):
+            return paths.normal(os.path.join(project, found[1]))
+    return project
 
 
 def _deed(transition: Transition) -> str:

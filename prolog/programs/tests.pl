@@ -33,7 +33,7 @@ workflow_deed(zig, "... test", tests).
 % A word that keeps any of them from running a test.
 skips_tests("--help -h --version --dry-run --collect-only --co --list --listTests -DskipTests -DskipTests=true
              -Dmaven.test.skip -Dmaven.test.skip=true -Dmaven.test.failure.ignore -Dmaven.test.failure.ignore=true -fn
-             --fail-never").
+             --fail-never --suppress-tests-failed-exit-code ^$ -run=^$").
 
 % Test runners that projects keep among their own files. Any other script goes by what it does.
 kept_in_project("gradlew mvnw runtests.py bin/test rails rspec rake phpunit pest").

@@ -124,6 +124,11 @@ def test_what_counts_as_passing(agent):
         set -o pipefail; pytest | tail -5
         set -euo pipefail; pytest 2>&1 | tail -5; echo done
         pytest || exit 1; echo done
+        pytest || { echo Broken; exit 1; }; echo done
+        pytest > /tmp/out.txt 2>&1; code=$?; tail /tmp/out.txt; exit $code
+        cd . && pytest 2>&1 | tail -20; exit ${PIPESTATUS[0]}
+        set -o pipefail && pytest 2>&1 | tail -5
+        if ! pytest; then echo Broken; exit 1; fi
         (cd . && pytest)
         bash -c 'ruff check . && pytest'
         sed -i s/1/2/ app.py && pytest && git commit -am Raise
@@ -163,8 +168,16 @@ def test_false_passes(agent):
         pytest && echo ok || echo failed
         set -e; pytest && echo ok; echo done
         set -e; set +e; pytest; true
+        set -e; ruff check . && pytest; echo done
+        pytest; code=$?; code=0; exit $code
+        pytest | tail; exit $?
+        pytest || { exit 0; exit 1; }
+        go test -run '^$' ./...
+        MAKEFLAGS=-n make test
+        GOFLAGS=-n go test ./...
         false && set -e; pytest; true
         ! pytest
+        ! yes | pytest
         if pytest; then echo ok; fi
         for each in a b; do pytest; done; true
         echo pytest
@@ -235,6 +248,17 @@ def test_a_background_run_counts_when_its_end_is_seen(agent, exit_code):
     assert agent.refuses("git push") == bool(exit_code)
 
 
+def test_starting_in_the_background_is_no_pass(agent):
+    agent.run(("terminal", {"command": "pytest", "background": True}), OK)
+    assert agent.refuses("git push")
+
+
+def test_a_call_with_too_many_steps_is_refused_unread(agent):
+    assert not agent.refuses("pytest && git push\n" * 50)
+    assert "split it into several calls" in agent.check("pytest && git push\n" * 300).reason
+    assert not agent.refuses("pytest && git commit -am More\n" * 300)
+
+
 def test_edits_by_every_route(agent):
     edits = [
         ("write_file", {"path": "new.py", "content": ""}),
@@ -275,6 +299,7 @@ def test_what_is_no_edit(agent):
             "git checkout -b topic",
             "git fetch",
             "git tag v1",
+            "mkdir -p reports",
             "git stash list",
         ),
         *(
@@ -340,6 +365,8 @@ def test_pushes_by_every_route(local, shop):
             "echo origin | xargs git push",
         ),
         ("execute_code", {"code": "import subprocess\nsubprocess.run(['git', 'push'])"}),
+        *(f"cd /tmp && git --git-dir={shop}/.git push", f"cd /tmp && GIT_DIR={shop}/.git git push"),
+        *("set -e; ruff check . && pytest; git push", "if pytest; then echo ok; else git push; fi"),
         ("process", {"action": "submit", "session_id": "proc_1", "data": "git push"}),
         ("mcp__github__push_files", {"repo": "shop"}),
     ]
@@ -356,6 +383,7 @@ def test_tests_and_a_push_in_one_call(agent):
         "pytest && git push",
         "pytest -q && git add -A && git commit -m Raise && git push 2>&1 | tail -1",
         "set -e\nnpm test\ngit push",
+        "if pytest -q; then git push; else echo Broken; fi",
         "bash -c 'pytest' && bash -c 'git push'",
         "sed -i s/1/2/ app.py; python -m pytest && git push || echo failed",
     ]
@@ -420,6 +448,8 @@ def test_an_unknown_program_after_the_tests(local, shop):
     local.run("pytest && tidy-up")
     assert not local.refuses("git push")
     assert "tidy-up might change files first" in local.check("tidy-up && git push").reason
+    assert not local.refuses("tidy-up && pytest && git push")
+    assert "lint-fix might" in local.check("tidy-up && pytest && lint-fix && git push").reason
     decision = local.check("pytest && tidy-up")
     (shop / "app.py").write_text("price=1\n")
     local.guard.observe(decision, OK)

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 from support.agent import OK, failing
 from support.fixtures import agel, guard, project  # noqa: F401
+from support.sample_home import git
 
 from agel.engine import Guard
 from agel.engine.errors import AgelError
@@ -96,6 +97,14 @@ def test_a_folder_limits_it(guard, project, agel):  # noqa: F811
     elsewhere = project.parent / "Documents"
     assert refuses(guard) and refuses(guard, f"git -C {project} push", cwd=elsewhere)
     assert not refuses(guard, cwd=elsewhere) and not refuses(guard, cwd=project.parent)
+
+
+def test_a_governed_folder_takes_in_its_other_ways_in(guard, project, agel):  # noqa: F811
+    agel("workflow", "govern", "careful-change", "--folder", str(project))
+    git(project, "worktree", "add", "-q", "../topic")
+    assert refuses(guard, cwd=project.parent / "topic")
+    for push in (f"git --git-dir {project}/.git push", f"GIT_DIR={project}/.git git push"):
+        assert refuses(guard, push, cwd=project.parent)
 
 
 @pytest.mark.parametrize(
