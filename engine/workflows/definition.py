@@ -20,6 +20,7 @@ _OWN_TOP_KEYS = {JOB: ("every", "folder", "remind"), CONVERSATION: ("start", "fo
 _STEP_KEYS = ("run", "measure", "timeout", "retries", "backoff", "report")
 _OWN_STATE_KEYS = {JOB: _STEP_KEYS, CONVERSATION: ("allows",)}
 _OWN_TRANSITION_KEYS = {JOB: ("alert",), CONVERSATION: ()}
+_UNREADABLE = "?"  # stands for a command whose fault is noted, so that no others follow from it
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
@@ -136,7 +137,8 @@ def _state(name: str, entry: Entry, kind: str) -> State:
 def _step(keys: dict[str, Entry]) -> Step | None:
     if keys["run"] and keys["measure"]:
         keys["measure"].fault("a state has `run` or `measure`, not both")
-    if not (command := (keys["run"] or keys["measure"]).text()):
+    given = keys["run"] or keys["measure"]
+    if not (command := given.text(_UNREADABLE if given else "")):
         for entry in filter(None, map(keys.get, _STEP_KEYS)):
             entry.fault(f"{entry.key} needs a command, under `run` or `measure`")
         return None

@@ -63,7 +63,9 @@ def measurements(text: str) -> dict[str, str]:
 
 
 def as_number(value: str) -> str | int | float:
-    """`93` and `93%` are numbers to a guard, and anything else is text."""
+    """`93`, `93%` and awk's `1.2e+06` are numbers to a guard. The rest is text, like the hash `12e45`."""
+    if re.fullmatch(r"[-+]?[0-9](\.[0-9]+[eE][-+]?|[eE][-+])[0-9]{1,2}", value):
+        return float(value)
     if not (match := re.fullmatch(r"([-+]?(?:[0-9]{1,18}|[0-9]{0,18}(\.[0-9]+))) ?%?", value)):
         return value
     return float(match[1]) if match[2] else int(match[1])

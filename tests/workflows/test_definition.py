@@ -38,6 +38,12 @@ def test_words_that_yaml_takes_for_booleans_stay_names(load):
     assert workflow.states["on"].step.timeout == 120
 
 
+def test_a_command_that_is_no_text_is_one_fault(load):
+    with pytest.raises(definition.WorkflowError) as raised:
+        load(SOUND.replace("echo size=3", "[ -e x ]"))
+    assert len(raised.value.faults) == 1
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_files_from_windows_read_like_clean_ones(load, encoding):
     assert load(SOUND.replace("\n", "\r\n").encode(encoding)).states == load(SOUND).states

@@ -18,7 +18,7 @@ from agel.engine.conversation import JOB_STEPS
 from agel.engine.errors import AgelError
 from agel.engine.home import Home
 from agel.engine.store import Journal, runs
-from agel.engine.workflows import library, runner
+from agel.engine.workflows import library, output, runner
 from agel.engine.workflows.jobs import Jobs
 
 DONE = {"final": True}
@@ -436,6 +436,11 @@ def test_a_guard_that_cannot_be_decided_takes_no_other_way_and_repeats_no_step(o
     assert "this guard raises instantiation_error" in op.told[0]
     op.write({"a": step("echo ran >> log"), "done": DONE})
     assert (op.do("tick").phase, op.lines()) == ("done", ["ran"])
+
+
+def test_numbers_as_programs_print_them():
+    printed = ["93%", "-0.5", "1.23457e+06", "1e+06", "2.5E3", "12e45", "1e+999", "n/a"]
+    assert list(map(output.as_number, printed)) == [93, -0.5, 1234570, 1e6, 2500, "12e45", "1e+999", "n/a"]
 
 
 def test_a_flood_of_output_and_a_process_left_in_the_background_hold_nothing_up(op):
