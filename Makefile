@@ -5,6 +5,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 HERMES := .cache/hermes
+POSTGRES := .cache/postgres
 PACKAGES := $(patsubst %/__init__.py,agel.%,$(wildcard */__init__.py))
 
 .PHONY: setup demo test test-rules lint repl bench install
@@ -17,7 +18,7 @@ setup: .venv/.installed
 demo: setup
 	@$(BIN)/python docs/demo.py
 
-test: test-rules $(HERMES)/bin/hermes
+test: test-rules $(HERMES)/.installed $(POSTGRES)/bin/postgres
 	$(BIN)/python -m pytest
 
 test-rules: setup
@@ -39,7 +40,7 @@ $(error Name the folder of call rows: make bench DATA=FOLDER)
 endif
 endif
 
-bench: setup $(HERMES)/bin/hermes
+bench: setup $(HERMES)/.installed $(POSTGRES)/bin/postgres
 	$(BIN)/python $(PIP) seatbelt-guard==0.1.5
 	$(BIN)/python bench/run.py --data $(DATA) --hermes $(HERMES)
 	$(if $(POPPER),$(BIN)/python bench/induction.py --data $(DATA)/ilp --popper $(POPPER))
@@ -55,7 +56,7 @@ install: .venv/.installed
 	@touch $@
 
 # Hermes pins its libraries exactly, so it has its own environment. It also needs a Python before 3.14.
-$(HERMES)/bin/hermes: | .venv/.installed
+$(HERMES)/.installed: | .venv/.installed
 	@mkdir -p .cache
 	if $(BIN)/python -c 'import sys; sys.exit(sys.version_info >= (3, 14))'; then \
 		$(BIN)/python -m venv $(HERMES); \
@@ -64,3 +65,8 @@ $(HERMES)/bin/hermes: | .venv/.installed
 		.cache/python/bin/python -m venv $(HERMES); \
 	fi
 	$(HERMES)/bin/python $(PIP) 'hermes-agent[mcp]==0.19.0'
+	@touch $@
+
+$(POSTGRES)/bin/postgres: | .venv/.installed
+	@mkdir -p .cache
+	$(BIN)/python -m agel.engine.setup.conda $(POSTGRES) 'postgresql 17.*'

@@ -15,28 +15,14 @@ import intake
 import lessons
 import rule_base
 import start
+import team
 import workflows
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder that holds real-work.jsonl.gz")
 parser.add_argument("--hermes", type=Path, required=True, help="an environment with hermes-agent in it")
 parser.add_argument(
-    "--only",
-    choices=[
-        "check",
-        "hook",
-        "start",
-        "size",
-        "disk",
-        "learn",
-        "lessons",
-        "rules",
-        "intake",
-        "graph",
-        "jobs",
-        "governing",
-    ],
-    action="append",
+    "--only", metavar="NAME", action="append", help="one of the benchmarks that this file lists"
 )
 options = parser.parse_args()
 
@@ -59,6 +45,7 @@ with tempfile.TemporaryDirectory() as folder:
         "rules": lambda: rule_base.actions(rows),
         "intake": lambda: intake.large_results(rows),
         "graph": graph.sizes,
+        "server": lambda: team.validate_action(rows),
         "jobs": workflows.jobs,
         "governing": lambda: governing.cost_and_noise(in_order),
     }

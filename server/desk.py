@@ -24,9 +24,16 @@ class Desk:
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[Result] = loop.create_future()
         if room not in self._waiting:
-            loop.call_soon(self._serve, room)
+            loop.call_soon(self._gather, room, 0)
         self._waiting.setdefault(room, []).append((work, answer))
         return await answer
+
+    def _gather(self, room: Room, earlier: int) -> None:
+        """Wait for as long as each turn of the loop brings more."""
+        if earlier < (count := len(self._waiting[room])) < MOST_AT_ONCE:
+            asyncio.get_running_loop().call_soon(self._gather, room, count)
+        else:
+            self._serve(room)
 
     def _serve(self, room: Room) -> None:
         waiting = self._waiting.pop(room)

@@ -1,5 +1,6 @@
 """`agel serve`: MCP over streamable HTTP, always authenticated."""
 
+import logging
 import socket
 from urllib.parse import urlsplit
 
@@ -10,15 +11,18 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agel.engine.errors import AgelError
 from agel.engine.store import StoreError
 
+from . import judge, page
 from .authority import Authority
 from .identity import Verifier, caller_of
 from .protocol import mcp_server
 from .settings import LOOPBACK, OAuth
+
+logger = logging.getLogger(__name__)
 
 
 def listen(host: str, port: int) -> tuple[socket.socket, str]:
@@ -35,6 +39,11 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 def application(authority: Authority, url: str, oauth: OAuth | None) -> Starlette:
     """No request depends on an earlier one, so any of several servers can take it."""
+
+    async def health(_: Request) -> JSONResponse:
+        authority.team.directory.rooms()
+        return JSONResponse({"ok": True})
+
     resource = f"{url}/mcp"
     auth = (
         {"issuer_url": oauth.issuer, "resource_server_url": resource, "required_scopes": oauth.scopes}
@@ -49,9 +58,13 @@ def application(authority: Authority, url: str, oauth: OAuth | None) -> Starlett
             {"issuer_url": url, "resource_server_url": None, "validate_token_resource": False} | auth
         ),
         token_verifier=Verifier(authority.team.directory, oauth, resource),
-        custom_starlette_routes=[Route("/health", lambda _: JSONResponse({"ok": True}))],
+        custom_starlette_routes=[
+            Route("/health", health),
+            *judge.routes(authority),
+            *page.routes(authority, url),
+        ],
     )
-    app.add_exception_handler(Exception, _unavailable)
+    app.add_middleware(_Outages)
     return app
 
 
@@ -78,6 +91,16 @@ def _own_names(url: str) -> TransportSecuritySettings:
     )
 
 
-def _unavailable(_: Request, fault: Exception) -> JSONResponse:
-    cause = "Its store cannot be used" if isinstance(fault, StoreError) else "It has a fault"
-    return JSONResponse({"error": f"The server cannot answer. {cause}; its log says more."}, 503)
+class _Outages:
+    """While the store is down, each request gets a plain refusal and the log one line."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._app(scope, receive, send)
+        except StoreError as fault:
+            logger.error("%s", fault)
+            refusal = {"error": "The server's store cannot be used; its log says why."}
+            await JSONResponse(refusal, 503)(scope, receive, send)

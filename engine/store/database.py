@@ -51,6 +51,19 @@ class Store:
             database: Any = self._open()
             return list(database.execute_sql(sql.replace("?", database.param), values).fetchall())
 
+    def insert(self, table: Any, row: dict[str, Any]) -> int:
+        """Durably, giving the new id. Every stop waits for this, and peewee would take four times as long."""
+        fields = table._meta.fields
+        values = table._meta.get_default_dict() | {fields[name]: value for name, value in row.items()}
+        columns, marks = ", ".join(f'"{field.name}"' for field in values), ", ".join("?" * len(values))
+        sql = f"INSERT INTO {table._meta.table_name} ({columns}) VALUES ({marks})"
+        is_inside = self._database and self._database.in_transaction()
+        with self._explaining_faults() if is_inside else self.writing():
+            database: Any = self._open()
+            sql = sql.replace("?", database.param) + " RETURNING id" * database.returning_clause
+            cursor = database.execute_sql(sql, [field.db_value(value) for field, value in values.items()])
+            return int(cursor.fetchone()[0] if database.returning_clause else cursor.lastrowid)
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Queries in here see one state of a store that exists."""

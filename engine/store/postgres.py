@@ -1,5 +1,6 @@
 """A room's store as one schema of a PostgreSQL database, which several servers share."""
 
+import select
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -59,7 +60,7 @@ class PostgresStore(Store):
                     database.execute_sql(f'CREATE SCHEMA "{self._schema}"')
                 migrate(database)
             self._database = database
-        elif database.connection().closed and not database.in_transaction():  # the server went away
+        elif not database.in_transaction() and _has_ended(database.connection()):
             database.close()
         return database  # type: ignore[no-any-return]
 
@@ -70,3 +71,12 @@ class PostgresStore(Store):
         options["options"] = " -c ".join([options.get("options", ""), *settings])
         name = options.pop("dbname", "postgres")
         return PostgresqlDatabase(name, field_types=_WIDE_NUMBERS, **options)
+
+
+def _has_ended(connection: Any) -> bool:
+    """An idle connection has nothing to read, unless the server has said goodbye."""
+    if connection.closed:
+        return True
+    news = select.poll()
+    news.register(connection, select.POLLIN)
+    return bool(news.poll(0))

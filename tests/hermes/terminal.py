@@ -9,11 +9,13 @@ import threading
 from contextlib import suppress
 
 ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+PROMPT = "\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}"
 PATIENCE_SECONDS = 30
 
 
 class Terminal:
-    def __init__(self, command, folder, environment):
+    def __init__(self, command, folder, environment, greeting=PROMPT):
+        self._greeting = greeting
         self._keyboard, screen = pty.openpty()
         termios.tcsetwinsize(screen, (60, 200))
         self._process = subprocess.Popen(
@@ -32,7 +34,7 @@ class Terminal:
         self._watcher.start()
 
     def __enter__(self):
-        self.expect("\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}")
+        self.expect(self._greeting)
         return self
 
     def __exit__(self, *_):
