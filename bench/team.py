@@ -58,14 +58,14 @@ def measure(label, commands):
             ids += [answer["evidence_id"] for _, answer in answers]
             print(
                 f"  {label}, {clients:2} at once: {len(answers) / seconds:4.0f} a second, "
-                f"p50 {percentile(times, 0.5):.1f} ms, p99 {percentile(times, 0.99):.1f} ms, {stopped / len(answers):.1%} stopped"
+                f"p50 {percentile(times, 0.5):.1f} ms, p99 {percentile(times, 0.99):.1f} ms, "
+                f"{stopped / len(answers):.1%} stopped"
             )
         server.process.kill()
     with closing(Team()) as team, closing(Journal(team.home_of("ops"))) as journal:
         stored = {number for (number,) in journal.store.tuples("SELECT id FROM decisions")}
-    print(
-        f"  {label}: {len(stored.intersection(ids)):,} of {len(ids):,} answers have their evidence after kill -9"
-    )
+    kept = len(stored.intersection(ids))
+    print(f"  {label}: {kept:,} of {len(ids):,} answers have their evidence after kill -9")
 
 
 def validate_action(rows):

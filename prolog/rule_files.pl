@@ -88,6 +88,9 @@ reporting(File, Line, Goal) :-
 message(refused(Format, Arguments), Message) :-
     !,
     format(atom(Message), Format, Arguments).
+message(error(syntax_error(punct(One, Next)), _), Message) :-
+    !,
+    format(atom(Message), 'syntax error: something is missing between `~w` and `~w`', [One, Next]).
 message(error(syntax_error(What), _), Message) :-
     !,
     format(atom(Name), '~w', [What]),
