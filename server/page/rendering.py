@@ -67,10 +67,11 @@ def _plural(count: int, noun: str) -> str:
 
 def _other_arguments(decision: Row) -> list[tuple[str, str | None]]:
     """Those that the summary leaves out, such as a file's content. One that was not kept has no value."""
+    kept = [(name, None if _LEFT_OUT.search(value) else value) for name, value in decision["facts"][0][1]]
     return [
-        (name, None if _LEFT_OUT.search(value) else value)
-        for name, value in decision["facts"][0][1]
-        if name not in ("command", "code", "path") and f"{name}=" not in decision["summary"]
+        (name, value)
+        for name, value in kept
+        if name not in ("command", "code", "path") and f"{name}={value or ''}" not in decision["summary"]
     ]
 
 
