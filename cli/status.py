@@ -70,6 +70,7 @@ def _describe(status: dict[str, Any]) -> str:
         "Plugin": _PLUGIN_STATES[status["plugin"]["installed"], status["plugin"]["enabled"]],
         "Mode": status["paused"] or status["mode"],
         "Capability gate": status["flow"],
+        "Remote judge": status["remote_judge"],
         "Rules": _counts(status["rules"]),
         "Store": status["store"],
         "Last 24 hours": _counts(status["last_day"]),

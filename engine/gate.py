@@ -4,6 +4,7 @@ Each public method answers the worker request of the same name. A `ticket` names
 """
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +15,11 @@ from .flow.turn import Unclassified
 from .outcome import fields_of
 from .proof_text import plain
 from .settings import SettingsFile
-from .store import StoreError
+from .store import Row, StoreError
 
 if TYPE_CHECKING:
     from .guard import Guard
+    from .team.remote_judge import Approval, RemoteJudge
 
 Reply = dict[str, Any]
 
@@ -36,6 +38,8 @@ class Gate:
         self._held_this_turn: dict[str | None, set[str]] = {}
         self._background_searches: dict[str, Decision] = {}  # by the id of their process
         self._problems_told: set[tuple[str, bool]] = set()
+        self._judge: RemoteJudge | None = None
+        self._room_news: dict[str | None, set[str]] = {}  # for the person, at the end of this turn
 
     def check(
         self,
@@ -59,6 +63,12 @@ class Gate:
         self._open[ticket] = decision
         if len(self._open) > OPEN_CALLS:  # Hermes does not report the end of every call
             del self._open[next(iter(self._open))]
+        if (judge := self._settings.remote_judge()) is None or decision.verdict == "block":
+            return self._by_own_rules(decision)
+        return self._with_room(decision, judge)
+
+    def _by_own_rules(self, decision: Decision) -> Reply:
+        tool = decision.call.tool
         screened = decision.searches or (tool in PROCESS_TOOLS and bool(self._searches_shown_by(decision)))
         if decision.verdict == "allow" and not screened:
             return {}
@@ -74,6 +84,49 @@ class Gate:
         if decision.verdict == "ask":
             reply |= self._hold(decision)
         return reply
+
+    def _with_room(self, decision: Decision, judge: Mapping[str, Any]) -> Reply:
+        """The stricter verdict wins. Neither side's approval is used up until the other lets the call run."""
+        from .team.remote_call import approved_hold
+
+        def waits_here() -> bool:
+            return decision.verdict == "ask" and not approved_hold(self._journal, decision)
+
+        if self._is_monitoring():
+            with suppress(AgelError):
+                self._consult(judge, decision, "ignore")
+            return self._by_own_rules(decision)
+        try:
+            ruling = self._consult(judge, decision, "keep" if waits_here() else "spend")
+        except AgelError as fault:
+            return {"refusal": gate_text.judge_failed(str(fault))}
+        if ruling is None or ruling["verdict"] == "allow":
+            return self._by_own_rules(decision)
+        if ruling["verdict"] == "caution":
+            reply = self._by_own_rules(decision)
+            return reply | {"warning": _lines(reply.get("warning"), gate_text.warning_from_room(ruling))}
+        if ruling["verdict"] != "require_approval":
+            return {"refusal": gate_text.stopped_in_room(ruling)}
+        # No prompt: a yes there would run the call, whatever the room says.
+        here = self._hold(decision).get("refusal") if waits_here() else None
+        if ruling["approval"]["state"] == "approved":
+            return {"refusal": here} if here else self._with_room(decision, judge)
+        self._room_news.setdefault(decision.call.session, set()).add(gate_text.held_in_room(ruling))
+        return {"refusal": _lines(gate_text.stopped_in_room(ruling), here)}
+
+    def _consult(self, settings: Mapping[str, Any], decision: Decision, approval: "Approval") -> Row | None:
+        """None if the room is out of reach, and the operator lets calls go on without it."""
+        from .team.remote_judge import RemoteJudge, Unreachable
+
+        if self._judge is None or self._judge.settings != settings:
+            self._judge = RemoteJudge(self._guard.home, settings)
+        try:
+            return self._judge.rule_on(decision, approval)
+        except Unreachable as fault:
+            if not self._judge.is_optional:
+                raise
+            self._room_news.setdefault(decision.call.session, set()).add(gate_text.went_without(str(fault)))
+            return None
 
     def answered(self, ticket: int, yes: bool) -> None:
         """A person answered Hermes's prompt."""
@@ -133,8 +186,7 @@ class Gate:
             self._journal.approvals.lift_denials(session)
         holds = self._journal.approvals.holds()
         mine = [hold for hold in holds if hold["state"] == "approved" and hold["session"] == session]
-        told = [gate_text.released(mine), self._guard.workflow_briefing(session)]
-        return {"context": "\n".join(filter(None, told))}
+        return {"context": _lines(gate_text.released(mine), self._guard.workflow_briefing(session))}
 
     def notice(self, session: str, attended: bool) -> Reply:
         """Name the calls held in this turn and, if a person is there, those that nobody has seen yet."""
@@ -148,8 +200,9 @@ class Gate:
             with suppress(StoreError):  # then they are shown again, which is no loss
                 self._journal.approvals.announced([hold["id"] for hold in holds])
         refusal = self._guard.workflow_notice(session) * (not self._is_monitoring())
-        told = [self._new_problems(attended), gate_text.notice(holds), gate_text.visible(refusal)]
-        return {"text": "\n".join(filter(None, told))}
+        in_room = sorted(self._room_news.pop(session, ()))
+        told = [self._new_problems(attended), gate_text.notice(holds), *in_room[: gate_text.SHOWN_HOLDS]]
+        return {"text": _lines(*told, gate_text.visible(refusal))}
 
     def _new_problems(self, attended: bool) -> str:
         """Each is told once, and once more if nobody may have been there to read it."""
@@ -162,6 +215,7 @@ class Gate:
 
     def forget(self, session: str) -> None:
         self._held_this_turn.pop(session, None)
+        self._room_news.pop(session, None)
         self._spoken_in.discard(session)
         self._guard.forget(session)
 
@@ -210,7 +264,20 @@ class Gate:
         self._guard.refresh()
         settings = self._settings.current()
         problems = [*self._guard.problems, *settings.problems, *self._journal.problems()]
-        return {"mode": settings.mode, "flow": settings.flow, "problems": list(dict.fromkeys(problems))}
+        try:
+            judge = self._judges_health()
+        except AgelError as fault:
+            judge = "failing"
+            problems.append(f"remote judge: {fault}")
+        states = {"mode": settings.mode, "flow": settings.flow, "remote_judge": judge}
+        return states | {"problems": list(dict.fromkeys(problems))}
+
+    def _judges_health(self) -> str:
+        if (settings := self._settings.remote_judge()) is None:
+            return "off"
+        from .team.remote_judge import RemoteJudge
+
+        return RemoteJudge(self._guard.home, settings).health()
 
     def _monitor(self, decision: Decision) -> Reply:
         if decision.verdict in STOPPING and decision.id:
@@ -236,6 +303,10 @@ class Gate:
             return {"refusal": gate_text.denied(decision.reason, hold["id"])}
         self._held_this_turn.setdefault(decision.call.session, set()).add(decision.key)
         return _ask(decision, summary, hold["id"], gate_text.held(decision.reason, hold["id"]))
+
+
+def _lines(*texts: str | None) -> str:
+    return "\n".join(filter(None, texts))
 
 
 def _answer_of(model: Reply) -> Any:

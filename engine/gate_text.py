@@ -58,6 +58,41 @@ def not_held(reason: str, cause: str | None) -> str:
     )
 
 
+def stopped_in_room(ruling: Row) -> str:
+    evidence = f"in room {ruling['room']} (evidence {ruling['evidence_id']})"
+    approval = ruling["approval"]
+    if approval is None or approval["state"] == "denied":
+        refusal = approval["path"] if approval else NO_WAY_ROUND
+        return f"AGEL-Comp blocked this call {evidence}. {ruling['reason']} {refusal}"
+    return (
+        f"AGEL-Comp held this call {evidence}, and it did not run. {ruling['reason']} {NO_WAY_ROUND} "
+        f"Tell the user that a person of that room can approve its hold {approval['hold']} on the review "
+        f"page. The call may then be made again, once."
+    )
+
+
+def warning_from_room(ruling: Row) -> str:
+    return (
+        f"AGEL-Comp warning from room {ruling['room']} (evidence {ruling['evidence_id']}): {ruling['reason']}"
+    )
+
+
+def held_in_room(ruling: Row) -> str:
+    hold = f"{ruling['approval']['hold']} in room {ruling['room']}"
+    return visible(f"AGEL-Comp is holding {hold}, which only that room can approve: {ruling['reason']}")
+
+
+def went_without(cause: str) -> str:
+    return f"AGEL-Comp went by its local rules alone, as {visible(cause)}."
+
+
+def judge_failed(cause: str) -> str:
+    return (
+        f"AGEL-Comp refused this call, as its remote judge gave no verdict: {visible(cause)}. "
+        f"{NO_WAY_ROUND} Stop and tell the user, who can send /agel doctor."
+    )
+
+
 def question(summary: str, reason: str, hold_id: int | None) -> str:
     silence = f" With no answer, it is held as {hold_id}." if hold_id else ""
     return f"AGEL-Comp: {summary} — {visible(reason)}{silence}"

@@ -3,16 +3,19 @@
 import os
 import re
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from .errors import AgelError
+from .files import Watch
 from .home import PLUGIN_NAME, Home
 
 PLACE = ("plugins", "entries", PLUGIN_NAME, "settings")
 MODES = ("enforce", "monitor")
 FLOW_MODES = ("off", "monitor", "enforce")
 _GATE_ON = re.compile(rb"(?i)\bflow\W{1,4}(monitor|enforce)")
+_JUDGE_NAMED = re.compile(rb"""(remote[_-]?[jJ]udge|pinned_keys)["' ]*:""")
 CAPABILITIES = {
     "command_execution": "running programs, scripts, builds or tests",
     "file_mutation": "creating, changing or removing files",
@@ -37,6 +40,7 @@ _VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
     "database": (lambda value: isinstance(value, str), "a PostgreSQL URL"),
     "server": (lambda value: isinstance(value, dict), "a mapping"),
     "gateway": (lambda value: isinstance(value, dict), "a mapping"),
+    "remote_judge": (lambda value: isinstance(value, dict), "a mapping; refusing every call"),
     "soft_proofs": (lambda value: isinstance(value, bool), "true or false"),
     "model_folder": (lambda value: isinstance(value, str) and value.isprintable() and value != "", "a path"),
 }
@@ -57,6 +61,7 @@ class Settings(NamedTuple):
     database: str | None = None
     server: Mapping[str, Any] = MappingProxyType({})  # the server checks these two itself
     gateway: Mapping[str, Any] = MappingProxyType({})
+    remote_judge: Mapping[str, Any] | None = None  # ask `SettingsFile.remote_judge`, which allows for slips
 
     def database_url(self) -> str | None:
         """Where a team's rooms are, if not in this home. The variable keeps a password out of the file."""
@@ -78,6 +83,20 @@ class SettingsFile:
         self._stamp: tuple[int, int, int] | None = None
         self._settings = Settings()
         self._wants_gate = False
+        self._watch = Watch(self._path)
+        self._names_judge = False
+
+    def remote_judge(self) -> Mapping[str, Any] | None:
+        """Empty if the file speaks of one that is misspelt, misplaced or unreadable. Cheap if it does not."""
+        if self._watch.has_changed():
+            with suppress(OSError):  # what cannot be read changes nothing
+                text = self._path.read_bytes()
+                self._names_judge = (
+                    any(map(_JUDGE_NAMED.search, (line.partition(b"#")[0] for line in text.splitlines())))
+                    or (b"remote_judge" in text and self.current().remote_judge is not None)
+                    or (self._names_judge and bool(self.current().problems))
+                )
+        return self.current().remote_judge or {} if self._names_judge else None
 
     def current(self) -> Settings:
         try:

@@ -15,6 +15,7 @@
 :- use_module(provenance).
 :- use_module(refusals).
 :- use_module(secrets).
+:- use_module(serving).
 :- use_module(triggers).
 
 /** <module> The decision: find the effects of a call, then every rule that fires on them */
@@ -121,6 +122,7 @@ fires(_, Call, Verdict, Reason) :-
     ;   guest_rule(Call, Verdict, Reason)
     ;   lesson_rule(Call, Verdict, Reason)
     ;   trait(Call, governed), workflow_rule(Call, Verdict, Reason)
+    ;   trait(Call, on_server), server_rule(Call, Verdict, Reason)
     ;   trait(Call, has_read_outside),
         (   trait(Call, gated), gate_rule(Call, Verdict, Reason)
         ;   trait(Call, has_seen_secrets), Verdict = note, seen_secret_note(Call, Reason)
@@ -130,6 +132,10 @@ fires(_, Call, Verdict, Reason) :-
 excepted(Call, Reason) :-
     in_force(Policy),
     Policy:except(Call, Reason).
+excepted(Call, Reason) :-
+    trait(Call, guarded_locally),
+    needs_sight(Reason),
+    \+ ( in_force(Policy), operator_rule(Policy, Call, _, Reason) ).    % a room's own may share the name
 
 asks(Call, Reason) :-
     fires(as_written, Call, ask, Reason),

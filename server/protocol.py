@@ -17,6 +17,7 @@ from agel.engine.redact import redact
 from agel.engine.store.directory import Caller
 
 from .authority import Authority
+from .gateway import Gateway
 from .settings import faults_of
 from .tools import TOOLS, Tool
 
@@ -32,14 +33,17 @@ INSTRUCTIONS = (
 
 def mcp_server(authority: Authority, identify: Callable[[Context], Caller]) -> Server[Any]:
     listed = [_listed(tool) for tool in TOOLS.values()]
+    gateway = Gateway(authority)
 
     async def list_tools(context: Context, _: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=listed)
+        return types.ListToolsResult(tools=listed + await gateway.tools(identify(context)))
 
     async def call_tool(context: Context, request: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             if request.name not in TOOLS:
-                raise AgelError(f"There is no such tool; there are {', '.join(TOOLS)}.")
+                if result := await gateway.call(identify(context), request.name, request.arguments or {}):
+                    return result
+                raise AgelError(f"There is no such tool; the server's own are {', '.join(TOOLS)}.")
             tool = TOOLS[request.name].model_validate(request.arguments or {})
             answer = await tool.run(authority, identify(context))
         except ValidationError as error:
@@ -57,6 +61,7 @@ def mcp_server(authority: Authority, identify: Callable[[Context], Caller]) -> S
         "agel-comp",
         version=version("agel-comp"),
         instructions=INSTRUCTIONS,
+        lifespan=gateway.connected,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
