@@ -13,6 +13,7 @@ from agel.engine.errors import AgelError
 from agel.engine.perceive.paths import normal
 from agel.engine.store import Row, StoreError
 from agel.engine.store.directory import Caller
+from agel.engine.team.remote_call import MOST_BYTES
 from agel.engine.team.remote_guard import Homes
 from agel.engine.team.room import Action
 from agel.engine.team.signatures import HEADER, Signer
@@ -20,8 +21,6 @@ from agel.engine.team.signatures import HEADER, Signer
 from .authority import Authority
 from .identity import caller_of
 from .settings import ServerSettings, faults_of, section
-
-MOST_BYTES = 4 << 20
 
 Folder = Annotated[str, Field(pattern="^/", max_length=4_096), AfterValidator(normal)]
 

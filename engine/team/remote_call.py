@@ -14,6 +14,7 @@ from ..store import Journal, Row
 
 CONTENTS = ("content", "file_content", "old_string", "new_string", "oldText", "newText", "patch")
 FILE_ARGUMENTS = {"path", "file_path", "patch"}
+MOST_BYTES = 4 << 20  # of a request
 SHORTEST_LINE = 8  # of a secret file, to be sought in the rest of a call
 
 _PATCH_HEADER = re.compile(r"^\s*\*\*\*.*", re.MULTILINE)

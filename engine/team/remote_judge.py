@@ -16,13 +16,12 @@ from ..decision import Decision
 from ..errors import AgelError
 from ..home import Home
 from ..store import Row
-from .remote_call import outgoing
+from .remote_call import MOST_BYTES, outgoing
 
 Approval = Literal["spend", "keep", "ignore"]
 
 DEADLINE_SECONDS = 2  # of the plugin's 5, which calls that wait their turn share
 REST_SECONDS = 5  # after a missed deadline, so that the calls behind it do not miss theirs
-MOST_BYTES = 1 << 20
 OUTAGES = (502, 503, 504)
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 SETTINGS = ("url", "room", "pinned_keys", "token_env", "unreachable")
@@ -65,6 +64,8 @@ class RemoteJudge:
     def _ask(self, **question: Any) -> Row:
         question |= {"room": self.settings["room"], "nonce": os.urandom(16).hex()}
         request = json.dumps(question).encode()
+        if len(request) > MOST_BYTES:  # the server would hang up, which would pass for an outage
+            raise AgelError("the call is too large to send to it")
         status, headers, body = self._post(request, self._token())
         if status in OUTAGES:
             raise Unreachable(f"{self.name} cannot be reached (HTTP {status})")
