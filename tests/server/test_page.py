@@ -195,3 +195,16 @@ def test_each_link_of_agel_ui_works_once_and_is_kept_nowhere(ui):  # noqa: F811
     assert agent.send(ui.next_link().removeprefix(ui.url)).status == 303
     assert (ui.close(), ui.process.returncode) == ("", 0)
     assert not any(key.encode() in file.read_bytes() for file in Home().root.rglob("*") if file.is_file())
+
+
+def test_a_hold_says_what_it_cannot_show(server, tokens, owner):
+    for content in ("one line", "two\nlines"):
+        call = {"path": f"/etc/{len(content)}.conf", "content": content}
+        server.call(
+            tokens["ops-bot"], "validate_action", room="ops", action="", content=call, tool="write_file"
+        )
+    server.validate(tokens["ops-bot"], f"echo {'x ' * 1_000}; cat .env")
+    short, lines, long = owner.send("ops/holds").text.split("<article")[1:]
+    assert "one line" in short and "not shown" not in short.lower()
+    assert "Not shown" in lines
+    assert "its end is not shown" in long and "/workspace/.env" in long
