@@ -126,10 +126,19 @@ class Guard:
 
         add_to_trace(self.home, turn, decision)
 
-    def consider(self, tool: str, args: dict[str, Any], cwd: str | None, *, remote: bool = False) -> Decision:
+    def consider(
+        self,
+        tool: str,
+        args: dict[str, Any],
+        cwd: str | None,
+        *,
+        remote: bool = False,
+        petition: Petition | None = None,
+    ) -> Decision:
         """The verdict on a call that nobody is making: it is not journalled, and is in no conversation."""
         with bridge.lock:
-            return self._judge(Call(tool, args, _absolute(cwd), None, remote), next(self._call_ids), None)
+            call = Call(tool, args, _absolute(cwd), None, remote)
+            return self._judge(call, next(self._call_ids), None, petition)
 
     def _judge(
         self, call: Call, call_id: str, hints: dict[str, Any] | None, petition: Petition | None = None

@@ -14,6 +14,7 @@ provenance.pl and capabilities.pl. engine/workflows/governed_questions.py has th
 | producers(Word)                        | the commands whose output the word holds                |
 | upstream(Word)                         | those, and all whose output went into them              |
 | words_among(Text, Vocabulary)          | the words of the vocabulary that the text holds         |
+| prose_pieces(Text)                     | its words and its spans of code                         |
 | interpreter(Text)                      | the program that its `#!` line names                    |
 | base64_decoded(Text)                   | the text                                                |
 | folder(Cwd, Word)                      | the absolute path, without a look at the disk           |

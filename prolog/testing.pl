@@ -9,6 +9,7 @@ Nothing is ever run. A case is one of:
 | "rm -rf build"                        | a terminal command, in ~/project                       |
 | tool(read_file, _{path: ".env"})      | a call of another tool                                 |
 | remote(Case)                          | on a disk that cannot be seen                          |
+| in_room(Case)                         | put to a room                                          |
 | after(Earlier, Case)                  | later in a conversation. Earlier lists the cases that  |
 |                                       | ran, said("the person's words"), refused(Case) and     |
 |                                       | showing(Case, "its output")                            |
@@ -39,6 +40,7 @@ gets(Verdict, Rule, Case) :-
     ).
 
 rows(remote(Case), Role, _)              --> !, rows(Case, Role, @(true)).
+rows(in_room(Case), _, Remote)           --> !, rows(Case, petition, Remote).
 rows(after([], Case), Role, Remote)      --> !, rows(Case, Role, Remote).
 rows(after([E|Es], Case), Role, Remote)  --> !, rows(E, ran, Remote), rows(after(Es, Case), Role, Remote).
 rows(refused(Case), _, Remote)           --> !, rows(Case, refused, Remote).

@@ -4,6 +4,7 @@
 :- use_module(look).
 :- use_module(operator_rules).
 :- use_module(paths).
+:- use_module(prose).
 :- use_module(tables).
 
 /** <module> What Hermes's tools do, under their old names and their new ones */
@@ -26,7 +27,7 @@ tool_act(Tool, Call, Act) :-
 acting_tool("terminal execute_code process process_manage read_file search_files write_file patch skill_view
              skill_manage cronjob cronjob_manage text_to_speech vision_analyze video_analyze browser_navigate
              web_extract browser_exec computer_use discord_admin kanban_attach yb_send_dm ha_call_service
-             project_create browser_type agel_comp").
+             project_create browser_type agel_comp (prose)").
 
 % These touch no file, program or stored data that a rule here speaks of.
 quiet_tool("read_terminal close_terminal session_search skills_list project_list project_switch todo todo_list clarify
@@ -80,6 +81,13 @@ tool("cronjob cronjob_manage", Call, within(Scripts, runs_file(script, Script)))
     path_argument(Call, script, Script),
     once(landmark(hermes, Home)),
     atom_concat(Home, '/scripts', Scripts).
+
+% An action that a room is only told about
+
+tool('(prose)', Call, Act) :-
+    argument(Call, action, Action),
+    argument(Call, content, Content),
+    described(Action, Content, Act).
 
 % Files
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from agel.engine.store import Row
 from agel.engine.store.directory import Caller
-from agel.engine.team import actions, records
+from agel.engine.team import actions, brain, records
 
 from .authority import Authority
 
@@ -63,8 +63,6 @@ class AskBrain(Tool):
     )
 
     async def run(self, authority: Authority, caller: Caller) -> Row:
-        from agel.engine.team import brain
-
         room = authority.team.enter(caller, self.room)
         return await authority.desk.do(
             room, lambda: brain.ask(room, caller, self.question, self.conversation_id)

@@ -13,6 +13,7 @@ import janus_swi as janus
 from support.sample_home import make_home
 
 from agel.engine import Guard
+from agel.engine.decision import Petition
 
 KNOWLEDGE_BASE = Path(__file__).resolve().parent.parent / "prolog"
 RULES = """
@@ -36,7 +37,10 @@ def answer(guard, rows):
         if role == "said":
             guard.hear(session, name)
             continue
-        decision = guard.check(name, dict(args), cwd=project, session=session, remote=remote)
+        petition = Petition("agent", "", ("in_room",)) if role == "petition" else None
+        decision = guard.check(
+            name, dict(args), cwd=project, session=session, remote=remote, petition=petition
+        )
         if role == "ran":
             guard.observe(decision, {"exit_code": 0})
         elif role[0] == "showing":

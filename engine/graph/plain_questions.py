@@ -35,10 +35,7 @@ def question(guard: "Guard", text: str) -> Row:
         raise AgelError(f"A question must have from 1 to {LONGEST_QUESTION:,} characters.")
     if not (examples := tool.examples(guard)):
         raise AgelError("The graph has no facts yet; `agel graph import FILE` adds some.")
-    spellings = {
-        form for word in _NAME.findall(text) for form in (word, word.lower(), word.upper(), word.title())
-    }
-    known = [name for name in sorted(spellings) if guard.graph.triples.mentions(name)]
+    known = sorted({name for word in words_in(text) for name in names_for(guard, [word])})
     parts = [
         "Examples:",
         *examples,
@@ -50,6 +47,17 @@ def question(guard: "Guard", text: str) -> Row:
         "text": "\n".join(parts),
         "schema": _SCHEMA | {"required": ["goal"]},
     }
+
+
+def words_in(text: str) -> list[str]:
+    return _NAME.findall(text)
+
+
+def names_for(guard: "Guard", words: list[str]) -> list[str]:
+    """How the graph spells what these words name: "Orders DB" may be `orders-db`."""
+    joined = (joint.join(words) for joint in " -_")
+    spellings = (form for name in joined for form in (name, name.lower(), name.upper(), name.title()))
+    return [name for name in dict.fromkeys(spellings) if guard.graph.triples.mentions(name)]
 
 
 def answer(guard: "Guard", reply: Any) -> str:

@@ -86,6 +86,11 @@ class Scene(FlowQuestions, WorkflowQuestions):
         """Which of these words a text, or a name in any style, holds: in lower case and in order."""
         return [word for word in dict.fromkeys(map(str.lower, _WORD.findall(text))) if word in vocabulary]
 
+    def prose_pieces(self, text: str) -> list[tuple[str, str, list[str]]]:
+        from .prose import pieces
+
+        return pieces(text)
+
     def interpreter(self, text: str) -> str | None:
         line = _INTERPRETER_LINE.match(text)
         return line[1] if line else None

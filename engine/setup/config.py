@@ -1,8 +1,9 @@
 """Editing Hermes's config.yaml: switching the plugin on and off, and changing a setting."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import reduce
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from agel.engine.errors import AgelError
 from agel.engine.files import trying_to, write_atomically
 from agel.engine.home import PLUGIN_NAME, Home
 
-from .yaml_lists import Splice, addition, assignment, removal
+from .yaml_lists import Splice, addition, assignment, deletion, removal
 
 
 class Config:
@@ -44,15 +45,33 @@ class Config:
             "enabled", [*items, PLUGIN_NAME], [addition(self.text, ["plugins", "enabled"], PLUGIN_NAME)]
         )
 
-    def set(self, path: Sequence[str], value: str) -> None:
-        """Set one scalar, and save."""
-        wanted = _with(self._document, path, value)
+    def get(self, path: Sequence[str]) -> Any:
+        return reduce(lambda at, key: at.get(key) if isinstance(at, dict) else None, path, self._document)
+
+    def set(self, path: Sequence[str], value: Any) -> None:
+        """Set one value, and save."""
+        text = json.dumps(value)
+        self._change(
+            path, "set", _with(self._document, path, value), lambda: assignment(self.text, path, text)
+        )
+
+    def unset(self, path: Sequence[str]) -> None:
+        """Remove one key, with any mapping that held nothing else, and save."""
+        *above, key = path
+        rest = {name: value for name, value in self.get(above).items() if name != key}
+        if above and not rest:
+            return self.unset(above)
+        return self._change(
+            path, "remove", _with(self._document, above, rest), lambda: deletion(self.text, path)
+        )
+
+    def _change(self, path: Sequence[str], deed: str, wanted: Any, splice: Callable[[], Splice]) -> None:
         with suppress(AgelError, LookupError, TypeError):
-            self.text = assignment(self.text, path, json.dumps(value)).apply(self.text)
+            self.text = splice().apply(self.text)
             if self._parse() == wanted:
                 self._document = wanted
                 return self._save()
-        raise AgelError(f"{self._path} cannot be edited safely. Please set `{'.'.join(path)}` yourself.")
+        raise AgelError(f"{self._path} cannot be edited safely. Please {deed} `{'.'.join(path)}` yourself.")
 
     def save_with_undo(self) -> None:
         """Note the way back as splices, since a copy of the file would copy its secrets."""
@@ -129,7 +148,7 @@ class Config:
         return document
 
 
-def _with(document: Any, path: Sequence[str], value: str) -> Any:
+def _with(document: Any, path: Sequence[str], value: Any) -> Any:
     known = document if isinstance(document, dict) else {}
     return {**known, path[0]: _with(known.get(path[0]), path[1:], value)} if path else value
 

@@ -59,12 +59,28 @@ def addition(text: str, path: Sequence[str], item: str) -> Splice:
 
 
 def assignment(text: str, path: Sequence[str], value: str) -> Splice:
-    """Make `value` the scalar at `path`."""
+    """Make `value` the value at `path`."""
     place = _locate(text, path)
     if place is None or place.missing:
         return addition(text, path, Scalar(value))
-    start, end = _start(place.node), _end(place.node)
+    start, end = _start(place.node), _end(_last_written(place.node))
     return Splice(start, end, value if start < end else f" {value}")
+
+
+def deletion(text: str, path: Sequence[str]) -> Splice:
+    """Take out the key at `path`, with its value."""
+    place = _locate(text, path)
+    if place is None or place.key is None or place.missing:
+        raise LookupError(path)
+    entry = Node("", None, place.key.start_mark, _last_written(place.node).end_mark)
+    return _cut_with_comma(text, entry) if place.in_flow else _cut_line(text, entry)
+
+
+def _last_written(node: Node) -> Node:
+    """The parser has a block end where the next key starts, past any comments."""
+    if isinstance(node, ScalarNode) or node.flow_style:  # type: ignore[attr-defined]
+        return node
+    return _last_written(node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1])
 
 
 def removal(text: str, path: Sequence[str], item: str) -> list[Splice]:
