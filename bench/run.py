@@ -13,6 +13,7 @@ import governing
 import graph
 import intake
 import lessons
+import page
 import rule_base
 import start
 import team
@@ -46,6 +47,7 @@ with tempfile.TemporaryDirectory() as folder:
         "intake": lambda: intake.large_results(rows),
         "graph": graph.sizes,
         "server": lambda: team.validate_action(rows),
+        "page": page.views,
         "jobs": workflows.jobs,
         "governing": lambda: governing.cost_and_noise(in_order),
     }

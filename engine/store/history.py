@@ -29,8 +29,7 @@ class History:
         self._store = store
 
     def add(self, row: Row) -> int:
-        with self._store.writing() as database:
-            return int(Decision.insert(row).execute(database))
+        return self._store.insert(Decision, row)
 
     def add_batch(self, decisions: list[Row], outcomes: list[Row]) -> None:
         """Add new decisions, and the outcomes of those that are stored already."""
