@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from types import MappingProxyType
@@ -16,6 +17,7 @@ MODES = ("enforce", "monitor")
 FLOW_MODES = ("off", "monitor", "enforce")
 _GATE_ON = re.compile(rb"(?i)\bflow\W{1,4}(monitor|enforce)")
 _JUDGE_NAMED = re.compile(rb"""(remote[_-]?[jJ]udge|pinned_keys)["' ]*:""")
+_UNWATCHED_SECONDS = 0.1  # while there is no remote judge, so that a decision costs no system call
 CAPABILITIES = {
     "command_execution": "running programs, scripts, builds or tests",
     "file_mutation": "creating, changing or removing files",
@@ -85,9 +87,14 @@ class SettingsFile:
         self._wants_gate = False
         self._watch = Watch(self._path)
         self._names_judge = False
+        self._looks_again_at = 0.0
 
     def remote_judge(self) -> Mapping[str, Any] | None:
         """Empty if the file speaks of one that is misspelt, misplaced or unreadable. Cheap if it does not."""
+        now = time.monotonic()
+        if not self._names_judge and now < self._looks_again_at:
+            return None
+        self._looks_again_at = now + _UNWATCHED_SECONDS
         if self._watch.has_changed():
             with suppress(OSError):  # what cannot be read changes nothing
                 text = self._path.read_bytes()

@@ -133,8 +133,8 @@ excepted(Call, Reason) :-
     in_force(Policy),
     Policy:except(Call, Reason).
 excepted(Call, Reason) :-
-    trait(Call, guarded_locally),
     needs_sight(Reason),
+    trait(Call, guarded_locally),
     \+ ( in_force(Policy), operator_rule(Policy, Call, _, Reason) ).    % a room's own may share the name
 
 asks(Call, Reason) :-

@@ -9,6 +9,7 @@ from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from support.issuer import Issuer
 from support.team import AGEL, Server, configure, make_team
 
 from agel.engine.gate import Gate
@@ -268,3 +269,11 @@ def test_the_route_refuses_strangers_and_bad_input(authority):
     assert request("/judge", question)[0] == 401
     assert request("/judge", question, authority.tokens["web-bot"])[0] == 403
     assert request("/judge", question | {"call": {"tool": "terminal"}}, token)[0] == 400
+
+
+def test_an_access_token_needs_its_scopes(tokens, serve):
+    with closing(Issuer()) as issuer:
+        configure(server={"oauth": {"issuer": issuer.url, "scopes": ["agel"]}})
+        server, question = serve(), {"room": "ops", "nonce": "n" * 16}
+        given = [issuer.token(f"{server.url}/mcp", scope=scope) for scope in ("agel", "other")]
+        assert [server.request("/judge", question, token)[0] for token in given] == [200, 403]
