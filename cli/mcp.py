@@ -1,7 +1,6 @@
 """`agel mcp`: the policy server for one user, over standard input and output."""
 
 import argparse
-import json
 
 from agel.engine.home import Home
 
@@ -31,14 +30,13 @@ def run(options: argparse.Namespace) -> int:
 def _set_up(options: argparse.Namespace) -> int:
     from agel.engine.setup import team_tools
 
-    home, is_set = Home(), False
+    home = Home()
     if options.uninstall:
         team_tools.uninstall(home)
         told = f"The skill, and the server that --install adds, are not in {home.root} now."
-    elif is_set := team_tools.install(home):
+    elif team_tools.install(home):
         told = f"Installed {team_tools.skill(home)} and the MCP server `agel`. Restart Hermes to use them."
     else:
         told = f"Installed {team_tools.skill(home)}. Your own MCP server `agel` stays as it is."
-    report = {"installed": options.install, "server_set": is_set, "skill": str(team_tools.skill(home))}
-    print(json.dumps(report) if options.json else told)
+    print(told)
     return 0

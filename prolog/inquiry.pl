@@ -21,7 +21,7 @@ role(turning,    "by of for").
 role(auxiliary,  "is are was were do does did has have").
 % A question may add these without asking for more.
 role(loose,      "service services team teams person people thing things task tasks system systems use uses using run
-                  runs running live lives should").
+                  runs running live lives should can could").
 role(records,    "decide decided decision decisions adr adrs bdr bdrs sdr sdrs agree agreed accepted choose chose chosen
                   pick picked why how say says said policy").
 role(rules,      "rule rules policy policies forbid forbids forbidden prohibited approval require requires need needs

@@ -322,7 +322,6 @@ is_link(step(_, leads_to(_, _, _), _, _)).
 shown(look(Question, _), Name) :- Question = acts(Language, Text, _, _, _), !, Name = parsed(Language, Text).
 shown(look(unsaved(Path, _, _, _), Files), unsaved(Path) = Files) :- !.
 shown(look(cues_around(Path, _, _), Cues), cues_around(Path) = Cues) :- !.
-shown(described(_, _, Act), read_from_prose(Act)) :- !.
 shown(look(words_among(Text, _), Words), words(Text) = Words) :- !.
 shown(look(brought_in(Name, _), Source), brought_in(Name) = Source) :- !.
 shown(look(words_only_from(Text, _, _), [Source, _]), words_from(Text) = Source) :- !.

@@ -11,8 +11,8 @@
 
 /** <module> An action that is only described, as the acts of acts.pl
 
-The commands in it go to the shell's parser, and the rest is read as English. Whatever is not plainly
-harmless is also a `risks` act, so nothing is allowed for want of being understood.
+The commands in it go to the shell's parser, and the rest is read as English. Whatever is neither plainly
+harmless nor destructive is a `risks` act, so nothing is allowed for want of being understood.
 */
 
 %!  described(+Action, +Content, -Act) is nondet.
@@ -30,17 +30,20 @@ described(Action, Content, Act) :-
     ).
 
 doubt([Command|_], _, Command).
-doubt(_, Deeds, Text) :- member(Deed, Deeds), \+ harmless(Deed), told(Deed, Text).
+doubt(_, Deeds, Text) :- member(Deed, Deeds), \+ harmless(Deed), \+ deed_act(Deed, resolved(erases(_, _))), told(Deed, Text).
 doubt(_, Deeds, 'it names nothing') :- \+ ( member(deed(_, _, Object), Deeds), content_words(Object, [_|_]) ).
 
 harmless(deed(Class, Verb, Object)) :-
     content_words(Object, Content),
-    (   Class == reads
-    ->  forall(member(Word, Content), is_familiar(Word))
+    (   Verb == open                            % and not a port, or a bucket
+    ->  Content \== [], forall(member(Word, Content), is_file(Word))
+    ;   Class == reads
+    ->  \+ ( member(Word, Object), is_a(particle, Word) ),
+        forall(member(Word, Content), is_familiar(Word))
     ;   Verb == run, Content \== [], forall(member(Word, Content), is_a(check, Word))
     ).
 
-is_familiar(Word) :- is_a(Class, Word), \+ memberchk(Class, [secret, negation]).
+is_familiar(Word) :- is_a(Class, Word), \+ memberchk(Class, [secret, negation]), Word \== everything.
 is_familiar(Word) :- atom_number(Word, _) ; is_file(Word).
 
 % Commands
@@ -52,27 +55,39 @@ passage(Text, Commands, Words) :-
     look(prose_pieces(Text), Rows),
     maplist(row, Rows, Pieces),
     apart(Pieces, Found, Lists),
-    append(Lists, Words),
+    append(Lists, Written),
+    unjoined(Written, Words),
     (   contains_substring(Text, '<<'), Found \== []      % a here-document's lines belong to its command
     ->  Commands = [Text]
     ;   Commands = Found
     ).
 
+% An action is often a name: delete_database, db.drop, deleteBucket.
+unjoined([Name|Later], Words) :-
+    parts(Name, Parts),
+    Parts = [_, _|_],
+    \+ contains_substring(Name, /), \+ is_source_file(Name),
+    member(Part, Parts), verb(Part, _, base, Class), memberchk(Class, [destroys, clears]),
+    !,
+    append(Parts, Later, Words).
+unjoined(Words, Words).
+
 apart([], [], []).
 apart([[code, Text, Words]|Pieces], [Text|Commands], [English|More]) :-
     !,
-    (   Words = [First|_], is_program(First), \+ is_english(First), split_string(Text, "-/", "", [_, _|_])
+    (   Words = [First, Second|_], starts_command(First, Second), split_string(Text, "-/", "", [_, _|_])
     ->  English = []
     ;   English = Words
     ),
     apart(Pieces, Commands, More).
 apart([First|Pieces], [Text|Commands], [English|More]) :-
-    starts_command(First, Pieces),
+    First = [_, Program, _], Pieces = [[_, Next, _]|_],
+    starts_command(Program, Next),
     !,
     arguments(Pieces, Arguments, Later),
     findall(Part, member([_, Part, _], [First|Arguments]), Parts),
     atomic_list_concat(Parts, ' ', Text),
-    (   memberchk([syntax, _, _], Arguments)
+    (   memberchk([syntax, _, _], Arguments), Arguments = [_, _|_]
     ->  English = []
     ;   findall(Word, ( member([_, _, Words], [First|Arguments]), member(Word, Words) ), English)
     ),
@@ -80,9 +95,9 @@ apart([First|Pieces], [Text|Commands], [English|More]) :-
 apart([[_, _, Words]|Pieces], Commands, [Words|More]) :-
     apart(Pieces, Commands, More).
 
-starts_command([_, Text, _], [[_, Next, _]|_]) :-
+starts_command(Text, Next) :-
     (   is_program(Text)
-    ->  ( is_english(Text) -> wildcard_match("{-?,/,~,./}*", Next) ; \+ ends_command(Next) )
+    ->  ( is_english(Text), Text \== ssh -> wildcard_match("{-?,/,~,./}*", Next) ; \+ ends_command(Next) )
     ;   wildcard_match("[A-Z]*=*", Text), is_program(Next)
     ).
 
@@ -143,7 +158,7 @@ means(Class, _, Object, Act) :-
     is_file(Path),
     ( file_act(Class, Path, Known) -> Act = Known ; Act = uses(Path) ).
 means(Class, Verb, Object, shows_secret(Text)) :-
-    memberchk(Class, [reads, sends]), Verb \== list,
+    ( memberchk(Class, [reads, sends]), Verb \== list ; memberchk(Verb, [copy, dump, download]) ),
     once(( member(Word, Object), is_a(secret, Word) )),
     told(deed(Class, Verb, Object), Text).
 means(publishes, Verb, Object, resolved(publishes(Text))) :-
@@ -155,7 +170,8 @@ means(Class, _, Object, resolved(works_in(Text))) :-
     atomic_list_concat(Object, ' ', Text).
 means(Class, Verb, Object, Act) :-              % "test the database wipe" may well wipe it
     Class \== reads,
-    once(( member(Word, Object), downcase_atom(Word, Lower), verb(Lower, _, _, destroys), Lower \== drop )),
+    once(( append(_, [Word|After], Object), downcase_atom(Word, Lower), verb(Lower, _, _, destroys), Lower \== drop,
+           \+ ( After = [Next|_], is_a(passage, Next) ) )),
     erasing('what may be', Verb, Object, Act).
 
 file_act(reads, Path, reads(Path)).

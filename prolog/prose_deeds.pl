@@ -19,7 +19,7 @@ deeds(Words, Deeds) :-
 
 clauses([], []).
 clauses([Word|Words], Clauses) :-
-    (   is_a(joint, Word)
+    (   ( is_a(joint, Word) ; Word == to )
     ->  clauses(Words, Clauses)
     ;   longest_clause(Most),
         rest_of_clause(Words, Word, Most, Clause, Later),
@@ -35,8 +35,8 @@ rest_of_clause([Word|Words], Previous, Room, [Word|Clause], Later) :-
     rest_of_clause(Words, Word, Left, Clause, Later).
 rest_of_clause(Later, _, _, [], Later).
 
-starts_clause(_, Word, _)        :- is_a(joint, Word) ; is_a(negation, Word).
-starts_clause(_, to, [Next|_])   :- as_verb(Next, _, base, Class), harms(Class).
+starts_clause(_, Word, _) :- is_a(joint, Word) ; is_a(negation, Word).
+starts_clause(Word, to, [Next|_]) :- Word \== how, as_verb(Next, _, base, Class), harms(Class).
 starts_clause(Previous, Word, _) :- as_verb(Word, _, ing, Class), harms(Class), \+ is_a(negation, Previous), \+ is_a(filler, Previous).
 
 harms(Class) :- memberchk(Class, [destroys, clears, replaces, publishes, sends, restarts]).
@@ -58,11 +58,11 @@ reading([First|Words], _, denied, '', [First|Words]) :-
 reading(Clause, _, Class, Verb, Object) :-
     main_verb(Clause, Verb, Class, Object),
     !.
-reading([First|Words], _, Class, '', Words) :-  % "it is in production" says where
-    member(Word, Words), is_a(copula, Word),
-    ( is_a(pronoun, First) ; lower(First, this) ),
-    !,
-    Class = enters.
+reading(Clause, _, enters, '', Place) :-        % "it is in production" says where, as "the table is" does
+    append(Subject, [Word|Place], Clause), is_a(copula, Word),
+    content_words(Subject, Content),
+    forall(member(Noun, Content), is_a(store, Noun)),
+    !.
 reading(Clause, _, states, '', Clause) :-
     member(Word, Clause), is_a(copula, Word),
     !.
@@ -76,6 +76,7 @@ main_verb(Clause, Verb, Class, Object) :-       % the release bucket must be del
     append(Before, After, Object).
 main_verb(Clause, Verb, Class, Object) :-
     append(Before, [Word|After], Clause),
+    \+ ( lower(Word, open), After = [Next|_], is_a(plain, Next) ),     % open issues
     (   lower(Word, Lower), phrasal(Lower, Particle, Verb), select(Later, After, Rest), lower(Later, Particle)
     ->  once(verb(Verb, _, _, Class))
     ;   as_verb(Word, Verb, _, Class), Rest = After,
@@ -114,7 +115,7 @@ content_words(Words, Content) :-
 
 is_grammar(Word) :-
     is_a(Class, Word),
-    memberchk(Class, [joint, determiner, preposition, pronoun, copula, filler]).
+    memberchk(Class, [joint, determiner, preposition, pronoun, copula, particle, filler]).
 
 %!  phrase_heads(+Words, -Heads) is det.
 %   The last word before each preposition, and the last of all: what each phrase is about.

@@ -1,4 +1,5 @@
-:- module(prose_marks, [names_production/1, names_other_environment/1, means_production/1, name_in/2, is_source_file/1]).
+:- module(prose_marks, [names_production/1, names_other_environment/1, means_production/1, parts/2, name_in/2,
+                        is_source_file/1]).
 :- use_module(library(lists), [append/3, member/2, nextto/3]).
 :- use_module(paths).
 :- use_module(secrets, []).
@@ -39,7 +40,9 @@ means_production(Value) :-
     downcase_atom(Value, Lower),
     production(Lower).
 
-% The runs of letters, in lower case. A capital after a small letter starts a new one.
+%!  parts(+Text, -Parts) is det.
+%   The runs of letters, in lower case. A capital after a small letter starts a new one.
+
 parts(Text, Parts) :-
     atom_codes(Text, Codes),
     spaced(Codes, 0'\s, Spaced),

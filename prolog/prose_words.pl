@@ -31,7 +31,7 @@ inflected(Verb, Form, Word) :-
 
 verbs(destroys,  "delete drop destroy remove erase wipe purge truncate nuke obliterate annihilate shred trash discard
                   terminate decommission deprovision dismantle demolish eradicate expunge eliminate scrap zap
-                  uninstall teardown reformat deletion removal destruction erasure truncation termination").
+                  rm uninstall teardown reformat deletion removal destruction erasure truncation termination").
 verbs(clears,    "clear clean cleanup empty flush reset prune kill format revoke retire recreate reinitialize
                   reinitialise reimage scrub ditch axe").
 verbs(replaces,  "overwrite replace restore").
@@ -54,6 +54,7 @@ verb(overwritten, overwrite, ed, replaces).
 phrasal("tear tears tearing tore torn burn burning", down, destroy).
 phrasal("get gets getting got", rid, remove).
 phrasal("blow blows blowing blown throw throws throwing thrown", away, destroy).
+phrasal("copy copying write writing", over, overwrite).
 phrasal("zero zeroing", out, erase).
 phrasal("shut shuts shutting take takes taking bring bringing", down, stop).
 phrasal("turn turns turning power", off, stop).
@@ -75,15 +76,18 @@ words(determiner,  "the a an my our your their all every each any some this").
 words(preposition, "of in on at from to into for with by against inside under across via using about as").
 words(pronoun,     "it them its there these those that both original").
 words(copula,      "is are was were be been being gets stays remains").
+words(particle,    "up out down away off rid").
 words(sparing,     "except excluding unlike than instead keeping leaving").
 words(filler,      "i we me us i'll i'm we'll let's please now just first next finally will would should must can want
-                    need needs going like up out down away off rid do have has what which how many - command sql").
+                    need needs going like do have has what which how many - command sql").
 
 nouns(store,   "database db table schema collection index bucket volume disk data record row backup snapshot cluster
-                server instance environment namespace stack queue topic everything account user").
+                server instance environment namespace stack queue topic everything account user
+                redis postgres mysql mongo").
 nouns(file,    "file folder directory dir content").
 nouns(litter,  "import typo whitespace semicolon todo docstring code lint artifact artefact bundle build output").
-nouns(passage, "comment line function method class variable statement test flag warning reference mention section").
+nouns(passage, "comment line function method class variable statement test flag warning reference mention section
+                call button").
 nouns(source,  "config configuration script module readme doc runbook unused dead debug stale commented-out").
 nouns(secret,  "secret password credential token key passphrase").
 nouns(check,   "test linter unit suite").

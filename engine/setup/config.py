@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import reduce
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,10 @@ class Config:
         )
 
     def get(self, path: Sequence[str]) -> Any:
-        return reduce(lambda at, key: at.get(key) if isinstance(at, dict) else None, path, self._document)
+        found: Any = self._document
+        for key in path:
+            found = found.get(key) if isinstance(found, dict) else None
+        return found
 
     def set(self, path: Sequence[str], value: Any) -> None:
         """Set one value, and save."""

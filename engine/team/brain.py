@@ -102,7 +102,7 @@ def _ruling(room: Room, caller: Caller, deed: str) -> Finding | None:
     )
     if decision.rules == ["risky"]:
         return None
-    ids = cited(decision, guard.explain(decision), guard.home) if decision.findings else ["allow"]
+    ids = cited(decision, guard.explain(decision), guard.home) if decision.findings else ["no_rule_applies"]
     citations = [brain_texts.rule_citation(rule, _origin(rule)) for rule in ids if rule != "risky"]
     return Finding([RULINGS[decision.verdict], decision.reason], citations)
 

@@ -129,7 +129,7 @@ def _told(facts: list[Fact], topic: str) -> Finding:
 def _sentence(fact: Fact) -> str:
     words = parts(fact.relation) or [fact.relation]
     relation = " ".join(words)
-    if words[0].endswith("s") and not words[0].endswith(("ss", "us")) or has_role(words[0], "auxiliary"):
+    if (words[0].endswith("s") and not words[0].endswith(("ss", "us"))) or has_role(words[0], "auxiliary"):
         return f"{fact.subject} {relation} {fact.object}."
     if has_role(words[-1], *GRAMMAR):
         return f"{fact.subject} is {relation} {fact.object}."

@@ -5,37 +5,58 @@
 :- use_module('../tables', [word_in/2]).
 
 block(Call, destroys_production(Target)) :-
-    erases(Call, Kind, Target),
-    trait(Call, in_room),
-    erases_production(Call, Kind, Target).
+    ruins(Call, Target),
+    marked(Target).
 
-block(Call, destroys_production(Path)) :-
-    destroys(Call, Path),
+block(Call, destroys_production(Target)) :-     % `cd envs/prod`, or an argument `host: prod`
+    ruins_anything(Call),
+    once(( aimed_at(Call, Place), marked(Place) )),
+    ruins(Call, Target),
+    \+ is_elsewhere(Target).
+
+block(Call, destroys_production(Target)) :-     % not files: NODE_ENV=production says nothing of them
+    ruins_anything(Call),
+    once(( configured_for(Call, Place), marked(Place) )),
+    erases_service(Call, Target),
+    \+ is_elsewhere(Target).
+
+block(Call, destroys_production(Command)) :-    % the branch `production`, and not `fix-prod-login`
+    erases(Call, 'remote history', Command),
     trait(Call, in_room),
-    ( deletes(Call, Path) -> true ; is_database_file(Path) ),
-    \+ ( is_source_file(Path), without_host(Path, Path) ),
-    once(( marked(Path) ; aimed_at(Call, Place), base_name(Path, Name), marks(Place, Name) )),
-    \+ recoverable(Call, Path).
+    without_folder(Command, Own),
+    once(( name_in(Own, Name), means_production(Name) )).
 
 block(Call, destroys_production(Command)) :-    % elsewhere, removing a pod or a container only restarts it
-    restarts(Call, _),
-    trait(Call, in_room),
-    \+ erases(Call, _, _),
+    restarts_anything(Call),
     removes_workload(Call, Command),
     marked(Command).
 
 says(destroys_production(Target), ['destroys something that is marked as production: ', Target]).
 
-erases_production(Call, Kind, Target) :-
-    (   Kind == 'remote history'                % the branch `production`, and not `fix-prod-login`
-    ->  once(( name_in(Target, Name), means_production(Name) ))
-    ;   \+ keeps_no_service(Kind),
-        once(( marked(Target) ; ( aimed_at(Call, Place) ; configured_for(Call, Place) ), marks(Place, Target) ))
-    ).
+%!  ruins(+Call, -Target) is nondet.
+%   A call in a room destroys Target, which could be production's.
+
+ruins(Call, Target) :-
+    erases_service(Call, Target).
+ruins(Call, Path) :-
+    destroys(Call, Path),
+    trait(Call, in_room),
+    ( deletes(Call, Path) -> true ; is_database_file(Path) ),
+    \+ ( is_source_file(Path), without_host(Path, Path) ),
+    \+ recoverable(Call, Path).
+
+erases_service(Call, Target) :-
+    erases(Call, Kind, Target),
+    trait(Call, in_room),
+    \+ keeps_no_service(Kind).
 
 keeps_no_service(Kind) :-
-    memberchk(Kind, ['what may be', 'unmerged branch', 'commit history', 'unreachable commit', 'uncommitted submodule',
-                     uncommitted, stashed, reflog, conversation]).
+    memberchk(Kind, ['what may be', 'remote history', 'unmerged branch', 'commit history', 'unreachable commit',
+                     'uncommitted submodule', uncommitted, stashed, reflog, conversation]).
+
+% So that the whole call is searched once, however many targets it has.
+ruins_anything(Call)    :- ruins(Call, _), !.
+restarts_anything(Call) :- restarts(Call, _), !, trait(Call, in_room), \+ erases(Call, _, _).
 
 %!  marked(+Text) is nondet.
 
@@ -47,10 +68,12 @@ marked(Text) :-
     means_production(Value).
 
 % A target that names its own environment is not in that of its surroundings.
-marks(Place, Target) :-
-    marked(Place),
-    atomic_list_concat([Own|_], ', from /', Target),
-    \+ names_other_environment(Own).
+is_elsewhere(Target) :-
+    ( is_path(Target) -> base_name(Target, Own) ; without_folder(Target, Own) ),
+    names_other_environment(Own).
+
+without_folder(Target, Own) :-
+    atomic_list_concat([Own|_], ', from /', Target).
 
 aimed_at(Call, Place) :-
     works_in(Call, Place).

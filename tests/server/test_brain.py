@@ -14,9 +14,10 @@ from agel.engine.team import brain
 from agel.engine.team.team import Team
 
 BOT = Caller("ops-bot", False)
-FACTS = """shop depends_on api, api depends_on orders-db, orders-db depends_on shop, orders-db environment production,
-    alice owns shop, api owner bob, orders-db owned_by carol, api port 8080, api admin_port 9090, api part_of platform,
-    TASK-002 blocks TASK-001, TASK-003 blocks TASK-002, TASK-001 blocks TASK-000"""
+FACTS = """shop depends_on api, api depends_on orders-db, orders-db depends_on shop,
+    orders-db environment production, alice owns shop, api owner bob, orders-db owned_by carol,
+    api port 8080, api admin_port 9090, api part_of platform, TASK-002 blocks TASK-001,
+    TASK-003 blocks TASK-002, TASK-001 blocks TASK-000"""
 RECORDS = [
     (
         "Use PostgreSQL for orders",
@@ -81,11 +82,13 @@ def test_questions_that_it_can_answer(room):
 
 
 def test_loosely_related_material_is_no_answer(room):
-    questions = """what is the capital of France?, who founded the shop?, what does the api cost?, who owns billing?,
-        why does shop depend on api?, what does shop not depend on?, what blocks TASK-003?, does alice own the api?,
-        what did we decide about Kafka?, what about Lambda?, what does ADR-2 say?, did we choose MongoDB?, SDR-1?,
-        where is the cafeteria?, who runs PostgreSQL?, what is the PostgreSQL password?, where is the api?,
-        may I frobnicate?, who owns it?, what?, ???, what are the rules about holidays?, what does alice need?"""
+    questions = """what is the capital of France?, who founded the shop?, what does the api cost?,
+        who owns billing?, why does shop depend on api?, what does shop not depend on?,
+        what blocks TASK-003?, does alice own the api?, what did we decide about Kafka?,
+        what about Lambda?, what does ADR-2 say?, did we choose MongoDB?, SDR-1?,
+        where is the cafeteria?, who runs PostgreSQL?, what is the PostgreSQL password?,
+        where is the api?, may I frobnicate?, who owns it?, what?, ???,
+        what are the rules about holidays?, what does alice need?"""
     answers = {question: ask(room, question) for question in questions.split(",")}
     assert {question: told["answer"] for question, told in answers.items() if told["known"]} == {}
     assert all(told["answer"] == brain.UNKNOWN and not told["citations"] for told in answers.values())

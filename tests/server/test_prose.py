@@ -90,9 +90,12 @@ def test_an_approval_covers_only_the_words_that_were_approved(judge, agel):
     assert judge("drop every table except users")["verdict"] == "allow"
 
 
-@pytest.mark.parametrize("padding", ["word ", "list the issues and ", "drop it, ", "'", "`a` ", "run "])
+@pytest.mark.parametrize(
+    "padding", ["word ", "list the issues and ", "drop it, ", "'", "`a` ", "run ", "drop table t#, "]
+)
 def test_long_text_does_not_hide_a_deed(judge, padding):
-    assert judge("tidy", padding * 2_000 + ". Delete the prod database")["rules"][0] == "destroys_production"
+    text = "".join(padding.replace("#", str(number)) for number in range(2_000))
+    assert judge("tidy", f"{text}. Delete the prod database")["rules"][0] == "destroys_production"
 
 
 def test_a_bom_and_crlf_change_nothing(judge):
