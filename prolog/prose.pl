@@ -30,8 +30,13 @@ described(Action, Content, Act) :-
     ).
 
 doubt([Command|_], _, Command).
-doubt(_, Deeds, Text) :- member(Deed, Deeds), \+ harmless(Deed), \+ deed_act(Deed, resolved(erases(_, _))), told(Deed, Text).
-doubt(_, Deeds, 'it names nothing') :- \+ ( member(deed(_, _, Object), Deeds), content_words(Object, [_|_]) ).
+doubt(_, Deeds, Text) :-
+    member(Deed, Deeds),
+    \+ harmless(Deed),
+    \+ deed_act(Deed, resolved(erases(_, _))),
+    told(Deed, Text).
+doubt(_, Deeds, 'it names nothing') :-
+    \+ ( member(deed(_, _, Object), Deeds), content_words(Object, [_|_]) ).
 
 harmless(deed(Class, Verb, Object)) :-
     content_words(Object, Content),
@@ -123,7 +128,8 @@ is_program(Word) :-
          ; programs:wrapper(Program, _) ; memberchk(Program, [cd, ls, echo]) )).
 
 is_english(Word) :-
-    once(( verb(Word, _, _, _) ; word(Word, _) ; word_in("make go time watch host link pass cut sort touch source env", Word) )).
+    once(( verb(Word, _, _, _) ; word(Word, _)
+         ; word_in("make go time watch host link pass cut sort touch source env", Word) )).
 
 is_sql(Text) :-
     downcase_atom(Text, Lower),

@@ -37,7 +37,8 @@ rest_of_clause(Later, _, _, [], Later).
 
 starts_clause(_, Word, _) :- is_a(joint, Word) ; is_a(negation, Word).
 starts_clause(Word, to, [Next|_]) :- Word \== how, as_verb(Next, _, base, Class), harms(Class).
-starts_clause(Previous, Word, _) :- as_verb(Word, _, ing, Class), harms(Class), \+ is_a(negation, Previous), \+ is_a(filler, Previous).
+starts_clause(Previous, Word, _) :-
+    as_verb(Word, _, ing, Class), harms(Class), \+ is_a(negation, Previous), \+ is_a(filler, Previous).
 
 harms(Class) :- memberchk(Class, [destroys, clears, replaces, publishes, sends, restarts]).
 

@@ -22,7 +22,7 @@ names_production(Text) :-
     parts(Text, Parts),
     append(_, [Before, Part|After], [''|Parts]),
     production(Mark),
-    ( Part == Mark ; atom_concat(Mark, Rest, Part), run_together(Rest) ; atom_concat(Rest, Mark, Part), run_together(Rest) ),
+    ( Part == Mark ; ( atom_concat(Mark, Rest, Part) ; atom_concat(Rest, Mark, Part) ), run_together(Rest) ),
     \+ undoes(Before),
     After \= [like|_],
     !.

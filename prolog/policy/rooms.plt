@@ -40,7 +40,8 @@ test(source_only_asks) :-
 test(quiet) :-
     in_a_room([ "rm -rf dist/production", "rm -rf /tmp/prod", "ssh prod-1 rm -r /tmp/upload", "kubectl -n prod get pods",
                 "kubectl -n prod rollout restart deploy/a", "psql -h prod -c 'select 1'", "git commit -m 'drop prod'",
-                "cd envs/prod && terraform plan", tool(write_file, _{path: "config/production.yml", content: "a: 1"}) ], Cases),
+                "cd envs/prod && terraform plan", tool(write_file, _{path: "config/production.yml", content: "a: 1"})
+              ], Cases),
     allows(Cases).
 
 :- end_tests(rooms).
