@@ -54,7 +54,7 @@ class Store:
     def insert(self, table: Any, row: dict[str, Any]) -> int:
         """Durably, giving the new id. Every stop waits for this, and peewee would take four times as long."""
         fields = table._meta.fields
-        values = table._meta.get_default_dict() | {fields[name]: value for name, value in row.items()}
+        values = {fields[name]: value for name, value in (table._meta.get_default_dict() | row).items()}
         columns, marks = ", ".join(f'"{field.name}"' for field in values), ", ".join("?" * len(values))
         sql = f"INSERT INTO {table._meta.table_name} ({columns}) VALUES ({marks})"
         is_inside = self._database and self._database.in_transaction()
