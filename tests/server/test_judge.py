@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -56,8 +56,9 @@ class Relay(BaseHTTPRequestHandler):
         self.send_response(status)
         for name in {HEADER, "Location"} & {*map(str.title, headers)}:
             self.send_header(name, headers[name])
-        self.end_headers()
-        self.wfile.write(text.encode())
+        with suppress(ConnectionError):  # the gate may have stopped waiting
+            self.end_headers()
+            self.wfile.write(text.encode())
 
     def log_message(self, *_):
         pass
