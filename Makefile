@@ -24,12 +24,13 @@ test: test-rules $(HERMES)/.installed $(POSTGRES)/bin/postgres
 test-rules: setup
 	$(BIN)/python tests/run_rules.py
 
-# mypy cannot follow the editable install, so a link gives the checkout its installed name.
+# These tools cannot follow the editable install, so a link gives the checkout its installed name.
 lint: .venv/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@mkdir -p .cache/mypy && ln -sfn ../.. .cache/mypy/agel
 	cd .cache/mypy && ../../$(BIN)/mypy --config-file ../../pyproject.toml $(addprefix -p ,$(PACKAGES))
+	cd .cache/mypy && ../../$(BIN)/lint-imports --config ../../pyproject.toml
 
 repl: setup
 	@$(BIN)/agel repl

@@ -14,6 +14,7 @@ import graph
 import intake
 import lessons
 import page
+import remote_judge
 import rule_base
 import start
 import team
@@ -48,6 +49,7 @@ with tempfile.TemporaryDirectory() as folder:
         "graph": graph.sizes,
         "server": lambda: team.validate_action(rows),
         "page": page.views,
+        "judge": lambda: remote_judge.cost_and_noise(in_order),
         "jobs": workflows.jobs,
         "governing": lambda: governing.cost_and_noise(in_order),
     }

@@ -2,15 +2,20 @@
 
 import argparse
 import json
-import os
 import signal
 import sys
+from typing import TYPE_CHECKING
 
 from agel.engine.errors import AgelError
+from agel.engine.team.urls import is_safe_url
 
 from .serving import open_authority
 
+if TYPE_CHECKING:
+    from agel.server.authority import Authority
+
 PORT = 8737
+EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,38 +30,38 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    for file in filter(None, (options.certificate, options.key)):
-        if not os.access(file, os.R_OK):
-            raise AgelError(f"cannot read {file}")
     with open_authority() as authority:
-        from agel.engine.team.signatures import Signer
-        from agel.server import settings, web
-
         if options.public_key:
+            from agel.engine.team.signatures import Signer
+
             key = Signer(authority.team.home).public_key
             print(json.dumps({"public_key": key}) if options.json else key)
-            return 0
-        chosen = settings.section(authority.team.settings, "server", settings.ServerSettings)
-        listener, address = web.listen(options.host, options.port)
-        url = (
-            options.url or chosen.url or address.replace("http", "https", bool(options.certificate))
-        ).rstrip("/")
-        if not settings.is_safe_url(url) or (
-            options.host in ("0.0.0.0", "::") and not (options.url or chosen.url)
-        ):
-            raise AgelError(
-                "beyond this machine, tokens need HTTPS: give --url https://NAME, "
-                "with --certificate or behind a proxy that has one"
-            )
-        app = web.application(authority, url, chosen.oauth)
-        if not (chosen.oauth or authority.team.directory.tokens()):
-            print("agel: nobody can call yet; try `agel token add NAME --room default`", file=sys.stderr)
-        authority.warm_up()
-        ready = {"mcp": f"{url}/mcp", "review": f"{url}/", "listening": address}
-        print(
-            json.dumps(ready) if options.json else "MCP: {mcp}\nReview page: {review}".format(**ready),
-            flush=True,
-        )
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the last metrics go out
-        web.run(app, listener, options.certificate, options.key)
+        else:
+            _serve(authority, options)
     return 0
+
+
+def _serve(authority: "Authority", options: argparse.Namespace) -> None:
+    from agel.server import settings, web
+    from agel.server.listener import Listener, url_of
+
+    chosen = settings.section(authority.team.settings, "server", settings.ServerSettings)
+    public_url = options.url or chosen.url
+    is_secure = (
+        bool(options.certificate) and options.host not in EVERY_ADDRESS
+    )  # which has no name of its own
+    if not is_safe_url(public_url or url_of(options.host, PORT, is_secure=is_secure)):
+        raise AgelError(
+            "beyond this machine, tokens need HTTPS: give --url https://NAME, "
+            "with --certificate or behind a proxy that has one"
+        )
+    listener = Listener(options.host, options.port, options.certificate, options.key)
+    url = (public_url or listener.url).rstrip("/")
+    app = web.application(authority, url, chosen.oauth)
+    if not (chosen.oauth or authority.team.directory.tokens()):
+        print("agel: nobody can call yet; try `agel token add NAME --room default`", file=sys.stderr)
+    authority.warm_up()
+    ready = {"mcp": f"{url}/mcp", "review": f"{url}/", "listening": listener.url}
+    print(json.dumps(ready) if options.json else f"MCP: {url}/mcp\nReview page: {url}/", flush=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the last metrics go out
+    listener.serve(app)

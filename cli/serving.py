@@ -11,16 +11,22 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def open_authority() -> Iterator["Authority"]:
+def needing_extra() -> Iterator[None]:
     try:
+        yield
+    except ImportError as error:
+        is_prolog = "janus" in f"{error.name} {error.path}"
+        fix = "Run `agel setup`" if is_prolog else "Install the extra: pip install 'agel-comp[server]'"
+        raise AgelError(f"this cannot start ({error}). {fix}.") from error
+
+
+@contextmanager
+def open_authority() -> Iterator["Authority"]:
+    with needing_extra():
         import mcp.server  # noqa: F401
 
         from agel.engine.team.team import Team
         from agel.server import telemetry
         from agel.server.authority import Authority
-    except ImportError as error:
-        is_prolog = "janus" in f"{error.name} {error.path}"
-        fix = "Run `agel setup`" if is_prolog else "Install the extra: pip install 'agel-comp[server]'"
-        raise AgelError(f"the server cannot start ({error}). {fix}.") from error
     with closing(Team()) as team, telemetry.exporting(), suppress(KeyboardInterrupt):
         yield Authority(team)

@@ -4,13 +4,13 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from agel.engine.home import Home
-from agel.engine.setup import plugin
+from agel.engine.setup import plugin, team_tools
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = """\
-Takes the plugin out of the Hermes home (HERMES_HOME, else ~/.hermes) and out of `plugins.enabled`.
-The journal, your rules and your settings stay.
+Takes the plugin out of the Hermes home (HERMES_HOME, else ~/.hermes) and out of `plugins.enabled`,
+with what `agel mcp --install` added. The journal, your rules and your settings stay.
 
 exit codes:
   0  removed, or was not installed
@@ -21,6 +21,7 @@ exit codes:
 def run(options: Namespace) -> int:
     home = Home()
     removed = plugin.uninstall(home)
+    team_tools.uninstall(home)
     if options.json:
         print(json.dumps({"removed": removed, "home": str(home.root), "data": str(home.data)}))
     elif removed:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Verdict = Literal["allow", "warn", "ask", "block"]
 STOPPING = ("ask", "block")
+PROSE = "(prose)"  # the tool of an action that is given in words, which prolog/prose.pl reads
 
 
 @dataclass(slots=True)
@@ -211,7 +212,7 @@ class Decision:
         shown = [
             value if name in ("command", "code", "path") else f"{name}={value}"
             for name, value in self.facts.question[1]
-            if name.rpartition(".")[2] not in _CONTENT
+            if name.rpartition(".")[2] not in _CONTENT or self.call.tool == PROSE
         ]
         return _cut(self.scrubber.text(" ".join(shown)), _LONGEST_SUMMARY)
 

@@ -1,5 +1,5 @@
 name: agel-comp
-version: 0.1.0
+version: 0.2.0
 description: A guard whose policy is real Prolog, with a proof for every verdict
 kind: standalone
 provides_hooks:

@@ -94,6 +94,7 @@ proof_of(Verdict, Reason, step(rule, Head, '', Because)) :-
     Head =.. [Verdict, call, Rule].
 proof_of(Verdict, Reason, step(rule, Head, Clause, Because)) :-
     (   Goal = lesson_rule(call, Verdict, Proved) ; Goal = keeps_failing(call, Proved) ; Goal = gate_rule(call, Verdict, Proved)
+    ;   trait(call, on_server), Goal = server_rule(call, Verdict, Proved)
     ;   trait(call, governed), Goal = workflow_rule(call, Verdict, Proved)
     ),
     prove(verdict:Goal, [step(_, _, Clause, Because)]),

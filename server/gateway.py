@@ -8,8 +8,8 @@ from typing import Any
 
 import anyio
 import mcp_types as types
-from jsonschema.exceptions import best_match  # type: ignore[import-untyped]
-from jsonschema.validators import validator_for  # type: ignore[import-untyped]
+from jsonschema.exceptions import best_match
+from jsonschema.validators import validator_for
 from referencing import Registry
 
 from agel.engine import gate_text

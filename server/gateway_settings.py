@@ -6,7 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from .settings import Section, is_safe_url
+from agel.engine.team.urls import is_safe_url
+
+from .settings import Section
 
 Mode = Literal["assisted", "strict"]
 Name = Annotated[str, Field(pattern="^[a-z][a-z0-9]*(-[a-z0-9]+)*$", max_length=24)]  # so `__` ends it

@@ -12,8 +12,9 @@ import jwt
 from mcp.server.auth.provider import AccessToken
 
 from agel.engine.store.directory import TOKEN_PREFIX, Caller, Directory, digest
+from agel.engine.team.urls import is_safe_url
 
-from .settings import OAuth, is_safe_url
+from .settings import OAuth
 
 logger = logging.getLogger(__name__)
 

@@ -57,7 +57,7 @@ def mcp_server(authority: Authority, identify: Callable[[Context], Caller]) -> S
             content=[types.TextContent(text=json.dumps(answer))], structured_content=answer
         )
 
-    return Server(
+    server = Server(
         "agel-comp",
         version=version("agel-comp"),
         instructions=INSTRUCTIONS,
@@ -65,6 +65,8 @@ def mcp_server(authority: Authority, identify: Callable[[Context], Caller]) -> S
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+    server.middleware.clear()  # it makes a span for each request, and we send only metrics
+    return server
 
 
 def failure(text: str) -> types.CallToolResult:

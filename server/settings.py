@@ -1,14 +1,12 @@
 """The `server` section of the plugin's settings."""
 
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from agel.engine.errors import AgelError
 from agel.engine.settings import Settings
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from agel.engine.team.urls import is_safe_url
 
 
 class Section(BaseModel):
@@ -36,13 +34,6 @@ class ServerSettings(Section):
 
 
 Checked = TypeVar("Checked", bound=Section)
-
-
-def is_safe_url(url: str) -> bool:
-    parts = urlsplit(url)
-    return bool(parts.hostname) and (
-        parts.scheme == "https" or (parts.scheme == "http" and parts.hostname in LOOPBACK)
-    )
 
 
 def section(settings: Settings, name: str, shape: type[Checked]) -> Checked:

@@ -1,10 +1,8 @@
 """`agel serve`: MCP over streamable HTTP, always authenticated."""
 
 import logging
-import socket
 from urllib.parse import urlsplit
 
-import uvicorn
 from mcp.server.auth.settings import AuthSettings
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
@@ -13,28 +11,16 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from agel.engine.errors import AgelError
 from agel.engine.store import StoreError
+from agel.engine.team.urls import LOOPBACK
 
 from . import judge, page
 from .authority import Authority
 from .identity import Verifier, caller_of
 from .protocol import mcp_server
-from .settings import LOOPBACK, OAuth
+from .settings import OAuth
 
 logger = logging.getLogger(__name__)
-
-
-def listen(host: str, port: int) -> tuple[socket.socket, str]:
-    """A socket, and its URL."""
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except (OSError, OverflowError) as error:
-        raise AgelError(f"cannot listen on {host} port {port}: {error}") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener, f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
 
 
 def application(authority: Authority, url: str, oauth: OAuth | None) -> Starlette:
@@ -58,28 +44,10 @@ def application(authority: Authority, url: str, oauth: OAuth | None) -> Starlett
             {"issuer_url": url, "resource_server_url": None, "validate_token_resource": False} | auth
         ),
         token_verifier=Verifier(authority.team.directory, oauth, resource),
-        custom_starlette_routes=[
-            Route("/health", health),
-            *judge.routes(authority),
-            *page.routes(authority, url),
-        ],
     )
+    app.routes.extend([Route("/health", health), *judge.routes(authority), *page.routes(authority, url)])
     app.add_middleware(_Outages)
     return app
-
-
-def run(
-    app: ASGIApp, listener: socket.socket, certificate: str | None = None, key: str | None = None
-) -> None:
-    config = uvicorn.Config(
-        app,
-        log_level="warning",
-        access_log=False,
-        timeout_graceful_shutdown=5,
-        ssl_certfile=certificate,
-        ssl_keyfile=key,
-    )
-    uvicorn.Server(config).run([listener])
 
 
 def _own_names(url: str) -> TransportSecuritySettings:

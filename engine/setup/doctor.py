@@ -67,6 +67,7 @@ class Doctor:
             ("settings", self._settings, ["config"]),
             ("store", self._store, []),
             ("soft proofs", self._soft_proofs, ["settings"]),
+            ("remote judge", self._remote_judge, []),
             ("plugin", self._plugin, []),
             ("enabled", self._enabled, ["config"]),
             ("engine", self._engine, ["janus"]),
@@ -137,6 +138,14 @@ class Doctor:
         with _fixed_by(f"correct `model_folder` if you set it, else {SETUP}; or set `soft_proofs` to false"):
             weights = model.tested(self._home)
         return f"on, with {weights}" if weights else f"off: {model.why_off(self._home)}"
+
+    def _remote_judge(self) -> str:
+        if (settings := SettingsFile(self._home).remote_judge()) is None:
+            return "off"
+        from agel.engine.team.remote_judge import RemoteJudge
+
+        with _fixed_by(f"check the server, the token and `{'.'.join(PLACE)}.remote_judge`"):
+            return RemoteJudge(self._home, settings).health()
 
     def _plugin(self) -> str:
         folder = self._home.plugin

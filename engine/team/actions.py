@@ -7,10 +7,11 @@ from typing import Any
 from agel.prolog import bridge
 from agel.prolog.text import clean
 
+from ..decision import PROSE
 from ..errors import AgelError
 from .room import Action
 
-PROSE = "(prose)"  # prolog/prose.pl reads it; no real tool has such a name
+LONGEST_PROSE = 20_000
 
 
 def described(action: str, content: str | dict[str, Any], tool: str | None, cwd: str | None) -> Action:
@@ -30,6 +31,8 @@ def described(action: str, content: str | dict[str, Any], tool: str | None, cwd:
 def _prose(action: str, content: str, cwd: str | None) -> Action:
     if not (action + content).strip():
         raise AgelError("Say what you mean to do, in `action` or `content`.")
+    if len(content) > LONGEST_PROSE:
+        raise AgelError(f"Prose may have {LONGEST_PROSE:,} characters. For a longer call, name its `tool`.")
     return Action(PROSE, {"action": action, "content": content}, "", cwd)
 
 

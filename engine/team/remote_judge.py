@@ -17,13 +17,13 @@ from ..errors import AgelError
 from ..home import Home
 from ..store import Row
 from .remote_call import MOST_BYTES, outgoing
+from .urls import is_safe_url
 
 Approval = Literal["spend", "keep", "ignore"]
 
 DEADLINE_SECONDS = 2  # of the plugin's 5, which calls that wait their turn share
 REST_SECONDS = 5  # after a missed deadline, so that the calls behind it do not miss theirs
 OUTAGES = (502, 503, 504)
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 SETTINGS = ("url", "room", "pinned_keys", "token_env", "unreachable")
 
 
@@ -151,9 +151,8 @@ def _checked_url(settings: Mapping[str, Any]) -> SplitResult:
 def _split(text: Any) -> SplitResult | None:
     with suppress(ValueError):
         url = urlsplit(str(text))
-        is_safe = url.scheme == "https" or (url.scheme == "http" and url.hostname in LOOPBACK)
         is_plain = url.port != 0 and "@" not in url.netloc and not url.query and " " not in str(text)
-        return url if url.hostname and is_safe and is_plain else None
+        return url if is_safe_url(str(text)) and is_plain else None
     return None
 
 

@@ -114,7 +114,7 @@ class Room:
         return f"A person approves hold {hold['id']} on the review page, or with `{command}`. Then ask again."
 
     def answer_hold(self, caller: Caller, number: int, *, approved: bool, always: bool = False) -> Row:
-        self.require_person(caller)
+        (self.require_owner if always else self.require_person)(caller)
         if approved:
             return self.journal.approvals.approve(number, always=always, by=caller.name)
         return self.journal.approvals.deny(number, by=caller.name)

@@ -22,8 +22,6 @@ DONE = {
 
 def _hold(visit: Visit, number: int) -> None:
     room, answer = visit.room, visit.given["answer"]
-    if answer == "always":
-        room.require_owner(visit.viewer)
     visit.require_seen(_among(room.journal.approvals.waiting(number, 1), number), f"Hold {number}")
     room.answer_hold(visit.viewer, number, approved=answer != "reject", always=answer == "always")
 

@@ -19,9 +19,9 @@ from starlette.routing import BaseRoute, Route
 
 from agel.engine.errors import AgelError
 from agel.engine.store import StoreError
+from agel.engine.team.urls import LOOPBACK
 
 from ..desk import Desk
-from ..settings import LOOPBACK
 from .access import Access
 from .answers import ANSWERS, DONE
 from .rendering import render

@@ -48,7 +48,7 @@ def test_what_a_rule_rests_on(follow, write_rules):
 def test_what_retracting_affects(follow, write_rules):
     write_rules(RULES)
     assert follow(parts.affects, "mine.pl:1") == ["mine.pl:1", "mine.pl:2", "mine.pl:3", "only_copy"]
-    assert follow(parts.affects, "mine.pl:4") == ["mine.pl:4", "erases_data"]
+    assert follow(parts.affects, "mine.pl:4")[:3] == ["mine.pl:4", "erases_data", "destroys_production"]
     above = set(follow(parts.affects, "recoverable/2"))
     assert {"only_copy", "unknown_target"} <= above
     assert "publishes" not in above

@@ -98,6 +98,16 @@ def test_content_is_a_command_or_json_arguments(server, tokens):
         server.call(tokens["ops-bot"], "validate_action", action="a")
 
 
+def test_the_reviewer_sees_all_of_an_action_in_prose(server, tokens, agel):
+    def ask(content):
+        return server.call(tokens["ops-bot"], "validate_action", room="ops", action="drop", content=content)
+
+    ask("the orders table")
+    assert "the orders table" in agel("--room", "ops", "log").stdout
+    with pytest.raises(ToolError, match="20,000 characters"):
+        ask("a" * 20_001)
+
+
 def test_a_draft_records_its_proposer_and_binds_nobody_until_it_is_accepted(server, tokens, agel):
     def propose(bot="ops-bot", **changes):
         return server.call(tokens[bot], "propose_decision", room="ops", **DRAFT | changes)
