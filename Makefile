@@ -30,7 +30,7 @@ lint: .venv/.installed
 	$(BIN)/ruff format --check .
 	@mkdir -p .cache/mypy && ln -sfn ../.. .cache/mypy/agel
 	cd .cache/mypy && ../../$(BIN)/mypy --config-file ../../pyproject.toml $(addprefix -p ,$(PACKAGES))
-	cd .cache/mypy && ../../$(BIN)/lint-imports --config ../../pyproject.toml
+	cd .cache/mypy && ../../$(BIN)/lint-imports --no-logo ../../pyproject.toml
 
 repl: setup
 	@$(BIN)/agel repl
