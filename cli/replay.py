@@ -4,8 +4,10 @@ import argparse
 import gzip
 import json
 import sys
-from typing import TextIO
+import zlib
+from io import BufferedReader
 
+from agel.engine.decoding import NOT_TEXT, lines_of
 from agel.engine.errors import AgelError
 from agel.engine.replay import replay
 
@@ -26,10 +28,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 exit codes: 0 every row was answered, 1 a bad row or another fault, 2 bad usage"""
 
 
-def _open(name: str) -> TextIO:
+def _open(name: str) -> BufferedReader:
     if name.endswith(".gz"):
-        return gzip.open(name, "rt", encoding="utf-8-sig")
-    return open(sys.stdin.fileno() if name == "-" else name, encoding="utf-8-sig")
+        return BufferedReader(gzip.open(name))
+    return open(sys.stdin.fileno() if name == "-" else name, "rb")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -40,16 +42,16 @@ def run(options: argparse.Namespace) -> int:
         return 0
     try:
         with (
-            _open(options.file) as lines,
+            _open(options.file) as stream,
             calls.open_guard(journal=False, keep_lessons=options.keep) as guard,
         ):
-            for decision in replay(guard, lines):
+            for decision in replay(guard, lines_of(stream)):
                 print(
                     json.dumps(calls.answer(decision)) if options.json else calls.headline(decision),
                     flush=True,
                 )
-    except UnicodeDecodeError:
-        raise AgelError(f"{options.file} is not UTF-8 text; save it as UTF-8") from None
-    except (OSError, EOFError) as error:
+    except UnicodeError:
+        raise AgelError(f"{options.file}: {NOT_TEXT}") from None
+    except (OSError, EOFError, zlib.error) as error:
         raise AgelError(f"cannot replay {options.file}: {error}") from None
     return 0

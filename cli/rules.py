@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from agel.engine.decoding import NOT_TEXT, decoded
 from agel.engine.errors import AgelError
 from agel.engine.gate_text import visible
 
@@ -78,7 +79,9 @@ def _read(name: str) -> Any:
     if name.lstrip().startswith("["):
         return name
     try:
-        return json.loads(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+        return json.loads(decoded(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()))
+    except UnicodeError:
+        raise AgelError(f"{name}: {NOT_TEXT}") from None
     except OSError as error:
         raise AgelError(f"cannot read {name}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:

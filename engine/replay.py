@@ -26,6 +26,7 @@ def replay(guard: "Guard", lines: Iterable[str]) -> Iterator[Decision]:
 def replay_rows(guard: "Guard", lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any], Decision]]:
     """Each call's line number, row and decision."""
     for number, line in enumerate(lines, 1):
+        line = line.lstrip("\ufeff")  # each of several joined files may have begun with one
         if not line.strip():
             continue
         row = _row(line, number)

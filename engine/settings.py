@@ -8,6 +8,7 @@ from contextlib import suppress
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
+from .decoding import decoded
 from .errors import AgelError
 from .files import Watch
 from .home import PLUGIN_NAME, Home
@@ -15,8 +16,8 @@ from .home import PLUGIN_NAME, Home
 PLACE = ("plugins", "entries", PLUGIN_NAME, "settings")
 MODES = ("enforce", "monitor")
 FLOW_MODES = ("off", "monitor", "enforce")
-_GATE_ON = re.compile(rb"(?i)\bflow\W{1,4}(monitor|enforce)")
-_JUDGE_NAMED = re.compile(rb"""(remote[_-]?[jJ]udge|pinned_keys)["' ]*:""")
+_GATE_ON = re.compile(r"(?i)\bflow\W{1,4}(monitor|enforce)")
+_JUDGE_NAMED = re.compile(r"""(remote[_-]?[jJ]udge|pinned_keys)["' ]*:""")
 _UNWATCHED_SECONDS = 0.1  # while there is no remote judge, so that a decision costs no system call
 CAPABILITIES = {
     "command_execution": "running programs, scripts, builds or tests",
@@ -97,10 +98,10 @@ class SettingsFile:
         self._looks_again_at = now + _UNWATCHED_SECONDS
         if self._watch.has_changed():
             with suppress(OSError):  # what cannot be read changes nothing
-                text = self._path.read_bytes()
+                text = decoded(self._path.read_bytes(), "replace")
                 self._names_judge = (
-                    any(map(_JUDGE_NAMED.search, (line.partition(b"#")[0] for line in text.splitlines())))
-                    or (b"remote_judge" in text and self.current().remote_judge is not None)
+                    any(map(_JUDGE_NAMED.search, (line.partition("#")[0] for line in text.splitlines())))
+                    or ("remote_judge" in text and self.current().remote_judge is not None)
                     or (self._names_judge and bool(self.current().problems))
                 )
         return self.current().remote_judge or {} if self._names_judge else None
@@ -110,20 +111,20 @@ class SettingsFile:
             status = self._path.stat()
             stamp = (status.st_ino, status.st_ctime_ns, status.st_size)
             if stamp != self._stamp:
-                text = self._path.read_bytes()
-                self._wants_gate = bool(_GATE_ON.search(text))
-                self._settings, self._stamp = self._parse(text), stamp
+                content = self._path.read_bytes()
+                self._wants_gate = bool(_GATE_ON.search(decoded(content, "replace")))
+                self._settings, self._stamp = self._parse(content), stamp
         except FileNotFoundError:
             return Settings()
         except OSError as fault:
             return self._invalid(fault.strerror)
         return self._settings
 
-    def _parse(self, text: bytes) -> Settings:
+    def _parse(self, content: bytes) -> Settings:
         import yaml  # `agel check` needs no settings
 
         try:
-            config = yaml.load(text, yaml.CSafeLoader)
+            config = yaml.load(content, yaml.CSafeLoader)
         except yaml.MarkedYAMLError as fault:
             line = f" on line {fault.problem_mark.line + 1}" if fault.problem_mark else ""
             return self._invalid(f"{fault.problem}{line}")

@@ -1,6 +1,5 @@
 """Importing a file of facts. All of it is read and checked before any is stored."""
 
-import json
 import os
 import sys
 import time
@@ -8,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .. import decoding
 from ..errors import AgelError
 from ..files import trying_to
 from ..store.triples import Triples
@@ -44,7 +44,7 @@ def content_of(file: Path | None, largest: int = LARGEST_FILE) -> bytes:
 
 def decoded(content: bytes, source: str, encoding: str | None = None) -> str:
     try:
-        return content.decode(encoding or json.detect_encoding(content))
+        return content.decode(encoding) if encoding else decoding.decoded(content)
     except UnicodeError:
         raise AgelError(f"{source} is not {encoding or 'UTF-8'} text; save it as UTF-8") from None
     except LookupError:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from agel.prolog import bridge
 
+from ..decoding import text_of
 from ..errors import AgelError
 
 RULE_FILES = "[!.]*.[pP][lL]"
@@ -49,13 +50,9 @@ class Clause(NamedTuple):
 
 def read(file: Path) -> str:
     try:
-        if file.exists() and (not file.is_file() or file.stat().st_size > LARGEST_FILE):
-            raise AgelError(f"{file}:1: this is not a file of at most {LARGEST_FILE:,} bytes")
-        return file.read_text("utf-8-sig")
-    except UnicodeError:
-        raise AgelError(f"{file}:1: this is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise AgelError(f"{file}:1: {error.strerror}") from None
+        return text_of(file, LARGEST_FILE)
+    except AgelError as error:
+        raise AgelError(f"{file}:1: {error}") from None
 
 
 @lru_cache(maxsize=64)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import yaml
 
+from ..decoding import text_of
 from ..errors import AgelError
 from ..redact import redact
 
@@ -34,16 +35,10 @@ class WorkflowError(AgelError):
 
 
 def read(file: Path) -> str:
-    """The text of a file in UTF-8 or UTF-16, with or without a byte order mark."""
     try:
-        if file.exists() and (not file.is_file() or file.stat().st_size > LARGEST_FILE):
-            raise OSError(0, f"this is not a file of at most {LARGEST_FILE:,} bytes")
-        content = file.read_bytes()
-        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeError:
-        raise WorkflowError(file, [Located("this is not UTF-8 text; save it as UTF-8", 1)]) from None
-    except OSError as error:
-        raise WorkflowError(file, [Located(str(error.strerror), 1)]) from None
+        return text_of(file, LARGEST_FILE)
+    except AgelError as error:
+        raise WorkflowError(file, [Located(str(error), 1)]) from None
 
 
 def parse(text: str, file: Path) -> "Entry":

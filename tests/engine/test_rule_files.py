@@ -141,7 +141,7 @@ def test_tools_are_classified_remembered_and_corrected(guard, write):
         ("block_exec(X) :- X == zap, halt.", "cannot call halt"),
         ("\nblock_exec(X) :- X > 1.", "mine.pl:2: "),
         ("ask(C, R) :- ask(C, R).", "mine.pl:1: this rule takes too many steps"),
-        (NO_TOUCH.encode("utf-16"), "not UTF-8"),
+        (f"% café\n{NO_TOUCH}".encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_a_faulty_file_is_reported_and_its_last_good_text_stays(guard, judge, write, text, problem):

@@ -1,0 +1,1 @@
+from support.fixtures import agel, guard, judge, project  # noqa: F401
