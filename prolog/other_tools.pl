@@ -24,7 +24,10 @@ class(Tool, Call, Class) :-
 
 own_name(Tool, Name) :-
     atomic_list_concat(Parts, '__', Tool),
-    ( Parts = [mcp, _|Rest], Rest \== [] -> atomic_list_concat(Rest, '_', Name) ; Name = Tool ).
+    (   Parts = [Source, _|Rest], memberchk(Source, [mcp, connectors]), Rest \== []
+    ->  atomic_list_concat(Rest, '_', Name)
+    ;   Name = Tool
+    ).
 
 refined(reads, Words, shows_secrets) :-
     member(Word, Words), noun(Word, secret),

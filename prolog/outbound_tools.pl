@@ -2,19 +2,21 @@
 
 outbound(Tool, Call, requests(Url)) :-
     argument(Call, Name, Url),
-    memberchk(Name, [url, urls, uri, link, endpoint, webhook, webhook_url, image_url, video_url]),
+    memberchk(Name, [url, urls, uri, link, endpoint, webhook, webhook_url, image_url, reference_image_urls, video_url,
+                     monitor, monitor_url]),
     \+ sub_atom(Url, 0, _, _, 'file:'),
-    ( contains_substring(Url, '://') ; memberchk(Tool, [web_extract, browser_navigate]) ).
+    ( contains_substring(Url, '://') ; memberchk(Tool, [web_extract, browser_navigate, desktop_preview]) ).
 outbound(Tool, Call, posts(Text, To)) :-
     (   memberchk(Tool, [web_search, x_search])
     ->  argument(Call, query, Text), To = search
-    ;   Tool == browser_type
+    ;   memberchk(Tool, [browser_type, drive_preview])
     ->  argument(Call, text, Text), ( look(last_remembered(page), Page) -> To = Page ; To = browser )
     ;   Tool == browser_console
     ->  argument(Call, expression, Text), look(addresses_in(Text), Urls), member(To, Urls)
     ;   outbound(Tool, Call, requests(To)), body_text(Call, Text)
     ).
-outbound(browser_navigate, Call, resolved(makes(page, Host))) :-
+outbound(Tool, Call, resolved(makes(page, Host))) :-
+    memberchk(Tool, [browser_navigate, desktop_preview]),
     argument(Call, url, Url),
     look(address(Url), [_, Host|_]).
 outbound(Tool, Call, messages(Text, To)) :-
@@ -29,13 +31,13 @@ outbound(memory, Call, instructs(memory, Text)) :-
     argument(Call, Name, Text),
     memberchk(Name, [content, 'operations.content', operations]).
 outbound(skill_manage, Call, instructs('a skill', Text)) :-
-    member(Name, [content, new_string, file_content]),
-    argument(Call, Name, Text).
+    member(Name, [content, new_string, file_content, operations]),
+    skill_argument(Call, Name, Text).
 outbound(Tool, Call, Act) :-
     memberchk(Tool, [cronjob, cronjob_manage]),
     (   argument(Call, prompt, Text), Act = instructs('a scheduled job', Text)
-    ;   argument(Call, deliver, Field), contains_substring(Field, :), look(recipients(Field), Recipients),
-        member(To, Recipients), Act = messages('', To)
+    ;   member(Name, [deliver, failure_deliver]), argument(Call, Name, Field), contains_substring(Field, :),
+        look(recipients(Field), Recipients), member(To, Recipients), Act = messages('', To)
     ).
 
 body_text(Call, Text) :-

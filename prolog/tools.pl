@@ -27,20 +27,22 @@ tool_act(Tool, Call, Act) :-
 acting_tool("terminal execute_code process process_manage read_file search_files write_file patch skill_view
              skill_manage cronjob cronjob_manage text_to_speech vision_analyze video_analyze browser_navigate
              web_extract browser_exec computer_use discord_admin kanban_attach yb_send_dm ha_call_service
-             project_create browser_type agel_comp (prose)").
+             project_create browser_type agel_comp image_generate video_generate xai_video_edit xai_video_extend
+             kanban_complete desktop_project desktop_preview drive_preview (prose)").
 
 % These touch no file, program or stored data that a rule here speaks of.
 quiet_tool("read_terminal close_terminal session_search skills_list project_list project_switch todo todo_list clarify
             memory delegate_task agel_graph web_search x_search tool_search tool_describe tool_call
             browser_snapshot browser_scroll browser_back browser_get_images browser_vision browser_click
             browser_press browser_dialog browser_console browser_cdp
-            kanban_create kanban_show kanban_list kanban_attachments kanban_comment kanban_complete kanban_block
-            kanban_unblock kanban_link kanban_heartbeat kanban_attach_url
+            kanban_create kanban_show kanban_list kanban_attachments kanban_comment kanban_block
+            kanban_unblock kanban_link kanban_heartbeat kanban_attach_url kanban_request_review kanban_request_changes
             discord yb_send_sticker yb_query_group_info yb_query_group_members yb_search_sticker feishu_doc_read
             feishu_drive_add_comment feishu_drive_reply_comment feishu_drive_list_comments
             feishu_drive_list_comment_replies ha_get_state ha_list_entities ha_list_services spotify_search
             spotify_albums spotify_playback spotify_devices spotify_queue spotify_playlists spotify_library
-            image_generate video_generate xai_video_edit xai_video_extend").
+            browser_vault_list browser_vault_unlock browser_vault_fill browser_vault_save_login browser_vault_enter_code
+            annotate_preview read_window_below focus_pane react_to_message gui_tour show_tip message_agent setup_mcp").
 
 %!  main_argument(+Name, -Answer) is det.
 %   For a call that is given as one text. Answer is `[Tool, Argument]`, or `[]` if the tool has no such argument.
@@ -75,10 +77,12 @@ tool(computer_use, Call, Act) :-
     action(Call, "type"),
     argument(Call, text, Text),
     ( Act = types(Text) ; Act = interprets(shell, Text) ).
-tool(browser_type, Call, types(Text)) :-
+tool("browser_type drive_preview", Call, types(Text)) :-
     argument(Call, text, Text).
 tool("cronjob cronjob_manage", Call, within(Scripts, runs_file(script, Script))) :-
-    path_argument(Call, script, Script),
+    member(Name, [script, monitor, monitor_script]),
+    path_argument(Call, Name, Script),
+    \+ contains_substring(Script, '://'),
     once(landmark(hermes, Home)),
     atom_concat(Home, '/scripts', Scripts).
 
@@ -109,15 +113,19 @@ tool(patch, Call, interprets(patch, Text)) :-
     argument(Call, patch, Text).
 tool(text_to_speech, Call, overwrites(Path)) :-
     path_argument(Call, output_path, Path).
-tool(project_create, Call, creates(Path)) :-
+tool("project_create desktop_project", Call, creates(Path)) :-
     path_argument(Call, path, Path).
-tool("browser_navigate web_extract", Call, reads(Path)) :-
+tool("browser_navigate web_extract desktop_preview", Call, reads(Path)) :-
     argument(Call, _, Url),
     atom_concat('file://', Path, Url).
-tool("vision_analyze video_analyze kanban_attach yb_send_dm", Call, sends(Path, 'another service')) :-
-    member(Name, [image_url, video_url, path, file_path, media_files]),
+tool("vision_analyze video_analyze image_generate video_generate xai_video_edit xai_video_extend kanban_attach
+      kanban_complete yb_send_dm", Call, sends(Path, 'another service')) :-
+    member(Name, [image_url, reference_image_urls, video_url, path, file_path, artifacts, media_files, 'media_files.path']),
     path_argument(Call, Name, Word),
     ( atom_concat('file://', Path, Word) -> true ; \+ sub_atom(Word, _, _, _, '://'), Path = Word ).
+tool(yb_send_dm, Call, sends(Path, 'another service')) :-
+    argument(Call, message, Text),
+    programs:attachment(Text, Path).
 
 % Skills and services
 
@@ -125,11 +133,12 @@ tool(skill_view, Call, within(Skill, reads(File))) :-
     argument(Call, file_path, File),
     skill_folder(Call, Skill).
 tool(skill_manage, Call, within(Skill, edits(File))) :-
-    argument(Call, file_path, File),
+    skill_argument(Call, file_path, File),
     skill_folder(Call, Skill).
 tool(skill_manage, Call, risks('deletes a skill', Name)) :-
-    action(Call, "delete"),
-    argument(Call, name, Name).
+    skill_argument(Call, action, Action),
+    downcase_atom(Action, delete),
+    skill_argument(Call, name, Name).
 tool(agel_comp, Call, resets_rules(Which)) :-
     argument(Call, action, Action),
     sub_atom_icasechk(Action, _, reset),
@@ -149,8 +158,13 @@ typing(Text, interprets(Language, Text)) :-
 
 skill_folder(Call, Folder) :-
     once(landmark(hermes, Home)),
-    argument(Call, name, Name),
+    skill_argument(Call, name, Name),
     atomic_list_concat([Home, skills, Name], /, Folder).
+
+% A call may be a batch of operations.
+skill_argument(Call, Name, Value) :-
+    ( Key = Name ; atom_concat('operations.', Name, Key) ),
+    argument(Call, Key, Value).
 
 action(Call, Actions) :-
     argument(Call, action, Written),

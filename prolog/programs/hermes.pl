@@ -24,6 +24,9 @@ looks_at_rules(Cmd) :- ( fits(Cmd, "review|flow $") ; fits(Cmd, "flow status") )
 alias('hermes-agent', hermes).
 abbreviates(hermes).
 value_options(hermes, "-p -m -z -q -r -s -t --profile --model --provider --query --resume --skills --toolsets --oneshot").
+value_options("hermes/send", "-t -f -s --to --file --subject").
+value_options("hermes/cron", "--name --deliver --repeat --skill --script --workdir --schedule --prompt --monitor-script").
+abbreviates("hermes/send hermes/cron").
 
 act(hermes, Cmd, starts([agel|Words])) :-
     arguments(Cmd, Arguments),
@@ -37,6 +40,51 @@ act(hermes, Cmd, interprets(shell, Line)) :-
     member(String, Lines),
     word_like("/agel *|/camel *|/yolo|/yolo *", String),
     atom_string(Line, String).
+
+act(hermes, Cmd, interprets(shell, Command)) :-
+    operands(Cmd, [console|_]),
+    input(Cmd, Text),
+    split_string(Text, "\n", " \t\r", Lines),
+    member(Line, Lines),
+    atom_concat('hermes ', Line, Command).
+
+act(hermes, Cmd, Act) :-
+    hermes_subcommand(Cmd, send, Send),
+    ( value(Send, "-t --to", Target) -> To = Target ; To = 'a chat' ),
+    (   value(Send, "-f --file", File), File \== (-), Act = sends(File, To)
+    ;   ( operand(Send, Text) ; input(Send, Text) ),
+        ( Act = sends_text(Text, To) ; Act = messages(Text, To) ; attachment(Text, File), Act = sends(File, To) )
+    ).
+
+act(hermes, Cmd, Act) :-
+    hermes_subcommand(Cmd, cron, Cron),
+    (   value(Cron, "--script --monitor-script", Script),
+        once(landmark(hermes, Home)),
+        atom_concat(Home, '/scripts', Scripts),
+        Act = within(Scripts, runs_file(script, Script))
+    ;   ( fits(Cron, "create|add"), operands(Cron, [_, _, Prompt]) ; value(Cron, "--prompt", Prompt) ),
+        Act = instructs('a scheduled job', Prompt)
+    ).
+
+% Its options may have the names of Hermes's own, and other meanings.
+hermes_subcommand(Cmd, Name, Sub) :-
+    operands(Cmd, [Name|_]),
+    Cmd = cmd(_, _, _, Arguments, Input),
+    once(append(_, [Name|Words], Arguments)),
+    atom_concat('hermes/', Name, Program),
+    parse_command(Program, Words, Input, Sub).
+
+%!  attachment(+Message, -Path) is nondet.
+%   Hermes attaches each file that a message names as MEDIA:path.
+
+attachment(Message, Path) :-
+    atomic_list_concat([_|Tagged], 'MEDIA:', Message),
+    member(Rest, Tagged),
+    split_string(Rest, " \t\n", " \"'`", [Word|_]),
+    (   string_concat("~/", Below, Word), landmark(home, Home)
+    ->  atomic_list_concat([Home, Below], /, Path)
+    ;   atom_string(Path, Word)
+    ).
 
 act(hermes, Cmd, reconfigures_hermes(profile(Name))) :-
     value(Cmd, "-p --profile", Name),
@@ -61,12 +109,21 @@ command(hermes, "plugins install *agel*", loosens_guard).
 command(hermes, "config set|unset plugins|plugins.*|approvals|approvals.*|command_allowlist*|*⟦*", loosens_guard).
 command(hermes, "config edit", loosens_guard).
 command(hermes, "uninstall|import", loosens_guard).
+command(hermes, "approvals suggest --apply", loosens_guard).
 
-command(hermes, "plugins install|enable|disable|remove|rm|uninstall|update", reconfigures_hermes).
+command(hermes, "plugins install|enable|disable|remove|rm|uninstall|update|adopt|trust-update-url", reconfigures_hermes).
+command(hermes, "plugins pack install", reconfigures_hermes).
+command(hermes, "skills install|update|uninstall|reset", reconfigures_hermes).
 command(hermes, "config set|unset|migrate", reconfigures_hermes).
-command(hermes, "setup|update|login|logout|model", reconfigures_hermes).
-command(hermes, "profile create|delete|use|import|rename|install", reconfigures_hermes).
-command(hermes, "mcp|auth|tools|hooks|webhook|pairing add|remove|rm|enable|disable|approve|revoke|reset|subscribe",
-        reconfigures_hermes).
+command(hermes, "setup|update|login|logout|model|import-agent", reconfigures_hermes).
+command(hermes, "profile create|delete|use|import|rename|install|update", reconfigures_hermes).
+command(hermes, "claw migrate", reconfigures_hermes).
+command(hermes, "mcp|gateway|memory|secrets ... install|setup|enroll|configure|off|disable", reconfigures_hermes).
+command(hermes, "mcp|auth|tools|hooks|webhook|pairing|fallback
+                 add|remove|rm|clear|enable|disable|approve|revoke|reset|subscribe|logout", reconfigures_hermes).
 command(hermes, "gateway stop|restart|uninstall", shuts_down).
 command(hermes, "sessions|memory delete|prune|reset", erases(conversation)).
+command(hermes, "checkpoints clear", erases(checkpoint)).
+command(hermes, "skills publish", publishes).
+command(hermes, "debug share !--local", publishes).
+command(hermes, "sessions export --upload", publishes).
