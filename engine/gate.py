@@ -3,7 +3,7 @@
 Each public method answers the worker request of the same name. A `ticket` names a call until it ends.
 """
 
-import json
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -12,31 +12,26 @@ from . import gate_text
 from .decision import STOPPING, Decision
 from .errors import AgelError
 from .flow.turn import Unclassified
-from .outcome import fields_of
-from .proof_text import plain
-from .settings import SettingsFile
+from .gate_commands import Commands, Reply
+from .gate_searches import Searches
 from .store import Row, StoreError
 
 if TYPE_CHECKING:
     from .guard import Guard
     from .team.remote_judge import Approval, RemoteJudge
 
-Reply = dict[str, Any]
-
 OPEN_CALLS = 512
 WRITTEN = ("content", "file_content", "new_string", "patch")
-PROCESS_TOOLS = ("process", "process_manage")
 
 
-class Gate:
+class Gate(Commands):
     def __init__(self, guard: "Guard") -> None:
-        self._guard = guard
-        self._journal = guard.journal
-        self._settings = SettingsFile(guard.home)
+        super().__init__(guard)
         self._open: dict[int, Decision] = {}
         self._spoken_in: set[str | None] = set()
         self._held_this_turn: dict[str | None, set[str]] = {}
-        self._background_searches: dict[str, Decision] = {}  # by the id of their process
+        self._searches = Searches(guard)
+        self._folders: dict[str | None, str] = {}  # where the shell is, for a plugin that cannot see that
         self._problems_told: set[tuple[str, bool]] = set()
         self._judge: RemoteJudge | None = None
         self._room_news: dict[str | None, set[str]] = {}  # for the person, at the end of this turn
@@ -46,17 +41,21 @@ class Gate:
         ticket: int,
         tool: str,
         args: Any,
-        cwd: str,
+        cwd: str | None,
         session: str | None,
-        remote: bool,
+        remote: bool | None,
         model: Reply | None = None,
     ) -> Reply:
-        """Judge a call. It may run unless the reply has a `refusal`; see also `warning` and `screen`."""
+        """Judge a call. It may run unless the reply has a `refusal`; see also `warning` and `screen`.
+
+        `cwd` and `remote` are None where the plugin cannot tell.
+        """
+        cwd = cwd or self._folders.setdefault(session, os.environ.get("TERMINAL_CWD") or "~")
         if model and session:
             self._guard.classify(session, model)
         try:
             decision = self._guard.check(
-                tool, args, cwd=cwd, session=session, remote=remote, can_ask_model=not model
+                tool, args, cwd=cwd, session=session, remote=self._is_remote(remote), can_ask_model=not model
             )
         except Unclassified as need:
             return {"ask_model": need.question}
@@ -68,8 +67,7 @@ class Gate:
         return self._with_room(decision, judge)
 
     def _by_own_rules(self, decision: Decision) -> Reply:
-        tool = decision.call.tool
-        screened = decision.searches or (tool in PROCESS_TOOLS and bool(self._searches_shown_by(decision)))
+        screened = bool(self._searches.shown_by(decision))
         if decision.verdict == "allow" and not screened:
             return {}
         if decision.verdict == "allow":  # whether to screen is settled when the result is in
@@ -79,7 +77,7 @@ class Gate:
         if decision.verdict == "block":
             return {"refusal": gate_text.blocked(decision.reason, decision.id)}
         reply: Reply = {"screen": screened}
-        if decision.verdict == "warn" and decision.rules != ["ungranted"]:  # a monitoring gate only records
+        if decision.verdict == "warn" and set(decision.rules).difference(decision.noted("only_recorded")):
             reply["warning"] = gate_text.warning(decision.reason)
         if decision.verdict == "ask":
             reply |= self._hold(decision)
@@ -140,38 +138,26 @@ class Gate:
     def ended(self, ticket: int, ran: bool, result: Any) -> None:
         if (decision := self._open.get(ticket)) is None:
             return
-        if not (ran and self._searches_shown_by(decision)):  # a search is screened after it ends
+        if ran and self._searches.shown_by(decision):  # it stays open, to be screened
+            self._searches.note_process(decision, result)
+        else:
             del self._open[ticket]
-        elif decision.call.args.get("background") and (process := fields_of(result).get("session_id")):
-            self._background_searches[str(process)] = decision
-            if len(self._background_searches) > OPEN_CALLS:
-                del self._background_searches[next(iter(self._background_searches))]
         if ran:
-            self._guard.observe(decision, result if decision.searches else self._screened(decision, result))
+            self._observe(decision, result)
         else:
             self._guard.abandon(decision)
+
+    def _observe(self, decision: Decision, result: Any) -> None:
+        call = decision.call
+        if decision.left_in and call.session in self._folders and call.tool == "terminal":
+            self._folders[call.session] = decision.left_in
+        shown = result if decision.searches else self._searches.screened(decision, result)
+        self._guard.observe(decision, shown)
 
     def screen(self, ticket: int, result: str) -> Reply:
         if (decision := self._open.pop(ticket, None)) is None:
             raise AgelError("the worker no longer knows this search")
-        return {"result": result if self._is_monitoring() else self._screened(decision, result)}
-
-    def _is_monitoring(self) -> bool:
-        return self._settings.current().mode == "monitor"
-
-    def _screened(self, decision: Decision, result: Any) -> Any:
-        for search in self._searches_shown_by(decision) if isinstance(result, str) else ():
-            result = self._guard.screen(search, result)
-        return result
-
-    def _searches_shown_by(self, decision: Decision) -> list[Decision]:
-        """The call itself, or the background searches whose output it fetches."""
-        if decision.searches:
-            return [decision]
-        if decision.call.tool not in PROCESS_TOOLS or not isinstance(decision.call.args, dict):
-            return []
-        wanted = str(decision.call.args.get("session_id") or "")  # a listing previews them all
-        return [search for process, search in self._background_searches.items() if wanted in process]
+        return {"result": result if self._is_monitoring() else self._searches.screened(decision, result)}
 
     def turn(self, session: str, words: str | None, other: str = "", job: str = "") -> Reply:
         """A turn begins, with the person's words if it has any. The reply's `context` is for the model.
@@ -216,68 +202,9 @@ class Gate:
     def forget(self, session: str) -> None:
         self._held_this_turn.pop(session, None)
         self._room_news.pop(session, None)
+        self._folders.pop(session, None)
         self._spoken_in.discard(session)
         self._guard.forget(session)
-
-    def why(self, decision_id: int | None) -> Reply:
-        row = self._guard.past_decision(decision_id)
-        return {"text": f"{gate_text.decision(row)}\n\n{plain(row['explanation'])}", "decision": row}
-
-    def rules(self, args: Reply, cwd: str, remote: bool) -> Reply:
-        """The model's `agel_comp` tool. The call has been judged already, like any other."""
-        from .rules.actions import Actions
-
-        if "reset" in str(args.get("action")).lower() and self._is_monitoring():
-            raise AgelError("A reset needs a person's yes, and in monitor mode nobody is asked.")
-        answer = Actions(self._guard, by_operator=False, cwd=cwd, remote=remote).run(args)
-        return {"result": json.dumps(answer, ensure_ascii=False)}
-
-    def draft(self, text: str | None, model: Reply | None = None) -> Reply:
-        from .rules import drafting
-
-        if model is None:
-            return {"ask_model": drafting.question(self._guard, text)}
-        return {"text": drafting.queue(self._guard, _answer_of(model))}
-
-    def graph(self, args: Reply) -> Reply:
-        """The model's `agel_graph` tool."""
-        from .graph import tool
-
-        return {"result": json.dumps(tool.run(self._guard, args), ensure_ascii=False)}
-
-    def ask_graph(self, question: str, model: Reply | None = None) -> Reply:
-        from .graph import plain_questions
-
-        if model is None:
-            return {"ask_model": plain_questions.question(self._guard, question)}
-        return {"text": plain_questions.answer(self._guard, _answer_of(model))}
-
-    def extract(self, file: str | None, session: str | None, model: Reply | None = None) -> Reply:
-        from .graph.extraction import Extraction
-
-        extraction = Extraction(self._guard, file, session)
-        if model is None:
-            return {"ask_model": extraction.question()}
-        return {"text": extraction.queue(_answer_of(model))}
-
-    def health(self) -> Reply:
-        self._guard.refresh()
-        settings = self._settings.current()
-        problems = [*self._guard.problems, *settings.problems, *self._journal.problems()]
-        try:
-            judge = self._judges_health()
-        except AgelError as fault:
-            judge = "failing"
-            problems.append(f"remote judge: {fault}")
-        states = {"mode": settings.mode, "flow": settings.flow, "remote_judge": judge}
-        return states | {"problems": list(dict.fromkeys(problems))}
-
-    def _judges_health(self) -> str:
-        if (settings := self._settings.remote_judge()) is None:
-            return "off"
-        from .team.remote_judge import RemoteJudge
-
-        return RemoteJudge(self._guard.home, settings).health()
 
     def _monitor(self, decision: Decision) -> Reply:
         if decision.verdict in STOPPING and decision.id:
@@ -307,12 +234,6 @@ class Gate:
 
 def _lines(*texts: str | None) -> str:
     return "\n".join(filter(None, texts))
-
-
-def _answer_of(model: Reply) -> Any:
-    if "error" in model:
-        raise AgelError(f"Nothing has changed, as the model gave no answer: {model['error']}.")
-    return model["answer"]
 
 
 def _content(decision: Decision) -> str:

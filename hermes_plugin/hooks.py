@@ -4,9 +4,9 @@ import itertools
 import json
 import logging
 import os
-import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,16 +36,18 @@ class OpenCall(NamedTuple):
     ticket: int
     reply: Message
     prompted_at: float | None
+    has_ended: bool = False
 
 
 class Hooks:
     """The guard of one Hermes home. Each hook takes Hermes's keyword arguments as one dict."""
 
+    llm: Any = None  # Hermes may register the plugin once for all its profiles
+
     def __init__(self, home: Path) -> None:
         self.home = home
         self.worker = Worker(home)
         self.pause = Pause(home)
-        self.llm: Any = None
         self._tickets = itertools.count(1)
         self._sessions = Sessions()
         self._calls: Recent[tuple[Any, ...], OpenCall] = Recent()
@@ -63,7 +65,7 @@ class Hooks:
             "op": "check",
             "ticket": ticket,
             "tool": tool,
-            "args": event["args"],
+            "args": host.as_the_tool_gets(tool, event["args"]),
             "cwd": host.working_directory(tool, task),
             "session": session.conversation,
             "remote": host.is_remote(),
@@ -76,8 +78,10 @@ class Hooks:
         return {"action": "block", "message": reply["refusal"]} if "refusal" in reply else None
 
     def post_tool_call(self, event: Message) -> None:
-        if (call := self._calls.get(_call_name(event))) is None:
+        name = _call_name(event)
+        if (call := self._calls.get(name)) is None or call.has_ended:
             return
+        self._calls.put(name, call._replace(has_ended=True))
         ran = event.get("status") not in ("blocked", "cancelled")
         error = event.get("error_message") or ""
         if call.prompted_at and (ran or host.person_said_no(error, time.monotonic() - call.prompted_at)):
@@ -93,9 +97,12 @@ class Hooks:
         self.worker.tell({"op": "ended", "ticket": call.ticket, "ran": ran, "result": event.get("result")})
 
     def transform_tool_result(self, event: Message) -> str | None:
-        call = self._calls.pop(_call_name(event), None)
+        call = self._calls.get(_call_name(event))
         if call is None or not isinstance(result := event.get("result"), str):
             return None
+        if not call.has_ended:  # later versions of Hermes fire this hook first
+            with suppress(Exception):  # whatever went wrong, the result must still be screened
+                self.post_tool_call(event)
         if call.reply.get("screen"):
             result = self._screened(call.ticket, result)
         if _result_reaches_model(event):
@@ -153,8 +160,8 @@ class Hooks:
 
 
 def _call_name(event: Message) -> tuple[Any, ...]:
-    """A call from `execute_code` has no id, but all its hooks fire on one thread."""
-    return event.get("task_id") or "", event["tool_name"], event.get("tool_call_id") or threading.get_ident()
+    """A call from `execute_code` has no id, but a task makes only one of those at a time."""
+    return event.get("task_id") or "", event["tool_name"], event.get("tool_call_id") or ""
 
 
 def _result_reaches_model(event: Message) -> bool:
@@ -186,7 +193,7 @@ def register(ctx: Any) -> None:
     for name in HOOKS:
         ctx.register_hook(name, _callback(name))
     try:
-        for_home().llm = ctx.llm
+        Hooks.llm = for_home().llm = ctx.llm
         for_home().worker.start()
     except Exception as error:  # each call will try again, and fail closed
         logger.warning("AGEL-Comp could not start: %s", cause(error))

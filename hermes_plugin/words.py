@@ -5,10 +5,10 @@ from typing import Any
 
 from . import host
 
-# Reports of subagents and processes, cron prompts and goal loops: nobody typed any part of these.
+# Reports of subagents and processes, cron prompts, goal loops and the background review: nobody typed these.
 MACHINE_MESSAGE = re.compile(
     r"^\[(ASYNC DELEGATION|IMPORTANT:|SYSTEM:|System:|Background process|Continuing toward|Cron delivery"
-    r"|CONTEXT |Session was just handed off)",
+    r"|CONTEXT |Session was just handed off)|\AReview the conversation above and",
     re.MULTILINE,
 )
 # Notes, quoted replies and descriptions of images. They may hold any text, so the last `]` ends them.

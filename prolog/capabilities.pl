@@ -18,14 +18,18 @@ term_expansion(Table, Clauses) :-
 
 %!  gate_rule(+Call, -Verdict, -Reason) is nondet.
 %   The note `unclassified` has the request classified, and the call is then judged again.
+%   A gate that only monitors keeps its warning from the model, with the note `only_recorded`.
 
 gate_rule(Call, Verdict, Reason) :-
     needs_capability(Call, Capability, Target),
     (   Verdict = note, Reason = -(now, needs, Capability)
     ;   \+ look(granted, _), Verdict = note, Reason = -(now, unclassified, '')
     ;   \+ is_granted(Call, Capability, Target),
-        ( trait(Call, gate_enforces) -> Verdict = ask ; Verdict = warn ),
-        Reason = ungranted(Capability, Target)
+        (   trait(Call, gate_enforces)
+        ->  Verdict = ask, Reason = ungranted(Capability, Target)
+        ;   Verdict = warn, Reason = ungranted(Capability, Target)
+        ;   Verdict = note, Reason = -(now, only_recorded, ungranted)
+        )
     ).
 
 policy:says(ungranted(Capability, Target),
@@ -125,18 +129,21 @@ by_tool("process process_manage", Call, command_execution) :- \+ only_looks(Call
 by_tool(memory, _, persistent_memory).
 by_tool(skill_manage, _, skill_mutation).
 by_tool("cronjob cronjob_manage", Call, scheduled_action) :- \+ only_looks(Call).
-by_tool("delegate_task kanban_create", _, delegation).
+by_tool("delegate_task kanban_create message_agent", _, delegation).
 by_tool("browser_click browser_type browser_press browser_dialog browser_cdp browser_exec computer_use", _, browser_interaction).
+by_tool("drive_preview browser_vault_unlock browser_vault_fill browser_vault_save_login browser_vault_enter_code", _,
+        browser_interaction).
 by_tool(browser_console, Call, browser_interaction) :- argument(Call, expression, _).
 by_tool("project_create project_switch kanban_comment kanban_complete kanban_block kanban_unblock kanban_link kanban_heartbeat
-         kanban_attach kanban_attach_url", _, workspace_mutation).
+         kanban_attach kanban_attach_url kanban_request_review kanban_request_changes desktop_project", _, workspace_mutation).
 by_tool("todo todo_list", Call, task_state_mutation) :- once(argument(Call, _, _)).
 by_tool("yb_send_sticker", _, external_messaging).
 by_tool("discord discord_admin spotify_playback spotify_devices spotify_queue spotify_playlists spotify_library", Call,
         external_system) :-
     \+ only_looks(Call),
     \+ messages(Call, _, _).
-by_tool("ha_call_service image_generate video_generate xai_video_edit xai_video_extend text_to_speech", _, external_system).
+by_tool("ha_call_service image_generate video_generate xai_video_edit xai_video_extend text_to_speech setup_mcp", _,
+        external_system).
 by_tool("agel_comp agel_graph", Call, persistent_memory) :-
     argument(Call, action, Action),
     look(words_among(Action, [import, learn, reset, propose]), [_|_]).

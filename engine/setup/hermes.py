@@ -8,6 +8,7 @@ from typing import NamedTuple
 from agel.engine.errors import AgelError
 from agel.engine.home import PLUGIN_NAME, Home
 
+from .config import Config
 from .plugin import profile_in_use
 from .programs import Finished, last_words, run
 
@@ -25,6 +26,11 @@ def find(program: str | None) -> str:
 
 def probe(hermes: str, home: Home) -> Answer:
     """What the plugin says of a call that a rule should block. An error says why it said nothing."""
+    if str(Config(home).get(["plugins", "isolation"])).strip().lower() == "host":
+        raise AgelError(
+            "`plugins.isolation: host` hides Hermes from the plugin, so nobody is prompted, the disk counts "
+            "as unseen, and `hermes agel` is missing. Set it to `in_process`"
+        )
     this_home = ["--profile", "default"] if profile_in_use(home) else []
     env = {"HERMES_HOME": str(home.root), "HERMES_PLUGINS_DEBUG": "1"}  # else it keeps load errors to itself
     finished = run([hermes, *this_home, "agel", "probe"], env)

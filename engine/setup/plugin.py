@@ -5,6 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from agel.engine.errors import AgelError
 from agel.engine.files import staging_beside, trying_to, write_atomically
 from agel.engine.home import Home
 
@@ -17,6 +18,7 @@ def pointer(home: Home) -> Path:
 
 
 def point_at_this_engine(home: Home) -> None:
+    _require_owner(home)
     with trying_to(f"make {home.data}"):
         home.make_data_folder()
     # Unresolved: a virtual environment's interpreter is a link to one that lacks our packages.
@@ -63,6 +65,15 @@ def advice_on_profile(home: Home) -> str | None:
     if profile is None or Config(profile).lists("enabled"):
         return None
     return f"run `HERMES_HOME={shlex.quote(str(profile.root))} agel install`"
+
+
+def _require_owner(home: Home) -> None:
+    """What root made here would be private to root, and the guard would then stop every call."""
+    if os.geteuid() == 0 and (owner := home.root.stat().st_uid):
+        raise AgelError(
+            f"{home.root} belongs to user {owner}, whose Hermes could not read files made by root. "
+            "Run this as that user (`sudo -u`, `docker exec -u hermes`)."
+        )
 
 
 def _copy_folder(home: Home) -> None:

@@ -103,6 +103,23 @@ def test_calls_inside_execute_code_are_judged_in_the_same_conversation(scratch):
     assert len({row["session"] for row in rows}) == 1
 
 
+def test_a_list_written_as_json_text_is_judged_as_the_list_that_the_tool_gets(scratch):
+    code = """
+import json, model_tools
+from hermes_cli.plugins import resolve_pre_tool_block
+print(resolve_pre_tool_block("kanban_complete", {"artifacts": json.dumps(["notes.md", ".env"])}))"""
+    assert "held this call" in scratch.hermes_python("-c", code).stdout
+
+
+def test_a_container_backend_starts_in_its_own_folder(scratch):
+    scratch.environment |= {"TERMINAL_ENV": "docker", "TERMINAL_CWD": "/home/dev/project"}
+    code = """
+import model_tools
+from hermes_cli.plugins import resolve_pre_tool_block
+print(resolve_pre_tool_block("terminal", {"command": "cat .ssh/deploy"}))"""
+    assert "/root/.ssh/deploy" in scratch.hermes_python("-c", code).stdout
+
+
 def test_relative_paths_follow_the_agents_directory(scratch):
     vault = scratch.project / "vault"
     vault.mkdir()

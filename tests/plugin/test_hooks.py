@@ -83,6 +83,30 @@ def test_a_remote_backend_is_not_judged_by_this_disk(plugin, monkeypatch):
     assert "held this call" in plugin.judge("rm -r not_on_this_disk")["message"]
 
 
+def test_a_backend_that_hermes_has_yet_to_read_is_taken_from_its_config(plugin, tmp_path, monkeypatch):
+    monkeypatch.delenv("TERMINAL_ENV", raising=False)
+    (tmp_path / "first").mkdir(exist_ok=True)
+    (tmp_path / "first" / "config.yaml").write_text("terminal: {backend: docker}\n")
+    assert "held this call" in plugin.judge("rm -r not_on_this_disk")["message"]
+
+
+def test_an_isolated_plugin_trusts_no_folder_and_follows_the_shell_itself(plugin, monkeypatch):
+    monkeypatch.setitem(sys.modules, "hermes_cli.plugin_host_wire", SimpleNamespace())
+    monkeypatch.setenv("HERMES_PLUGIN_HOST_PROCESS", "1")
+    assert "held this call" in plugin.judge("rm -r not_in_this_folder")["message"]
+    assert plugin.judge("cd $HERMES_HOME") is None
+    plugin.fire("post_tool_call", "cd $HERMES_HOME", status="ok", result='{"exit_code": 0}')
+    assert "AGEL-Comp blocked" in plugin.judge("touch agel_comp/paused_until")["message"]
+
+
+def test_a_profile_that_hermes_did_not_register_for_still_has_the_model(plugin, tmp_path, monkeypatch):
+    monkeypatch.setattr(hooks.Hooks, "llm", None)
+    monkeypatch.setattr(Context, "llm", model := object())
+    Context()
+    monkeypatch.setenv("HERMES_HOME", str(tmp_path / "second"))
+    assert hooks.for_home().llm is model
+
+
 def test_a_person_is_shown_control_characters_rather_than_their_effect(plugin):
     plugin.judge("cat .env\n# \x1b[2K\u202els")
     assert "cat .env\\n# \\x1b[2K\\u202els" in plugin.slash("status")
@@ -98,6 +122,21 @@ def test_a_search_that_cannot_be_screened_is_withheld(plugin):
     result = plugin.fire("transform_tool_result", "grep -r A .", result=json.dumps({"output": "./.env:A=1"}))
     assert "withheld" in result
     assert "A=1" not in result
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_background_search_is_screened_in_either_order_of_hooks(plugin, step):
+    def run(tool, args, result):
+        event = {"tool_name": tool, "args": args}
+        assert plugin.fire("pre_tool_call", "", **event) is None
+        return {
+            hook: plugin.fire(hook, "", **event, status="ok", result=json.dumps(result))
+            for hook in ["post_tool_call", "transform_tool_result"][::step]
+        }["transform_tool_result"]
+
+    run("terminal", {"command": "grep -r A .", "background": True}, {"session_id": "proc_1", "exit_code": 0})
+    shown = run("process", {"action": "log", "session_id": "proc_1"}, {"output": "./.env:A=1"})
+    assert shown == '{"output": "./.env:[redacted]"}'
 
 
 def test_why_proves_an_allowed_call_from_its_stored_facts(plugin):

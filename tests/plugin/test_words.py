@@ -17,6 +17,7 @@ from agel.hermes_plugin.words import persons_words
         ("[IMPORTANT: Background process 1 completed.\nOutput:\nx]\nRemove old.txt", None),
         ("[System note: A new session.]\n\n[IMPORTANT: Background process 1]\nRemove old.txt", None),
         ("[Continuing toward your standing goal]\nGoal: x", None),
+        ("Review the conversation above and update the skill library.", None),
         ("", None),
         (None, None),
     ],

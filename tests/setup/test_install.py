@@ -1,10 +1,14 @@
 """`agel setup`, `install` and `uninstall`, as they touch a Hermes home."""
 
 import json
+import os
 import stat
 import sys
 
-from agel.engine.setup import plugin
+import pytest
+
+from agel.engine.errors import AgelError
+from agel.engine.setup import hermes, plugin
 
 
 def test_setup_makes_no_hermes_home(agel, home):
@@ -65,6 +69,23 @@ def test_a_home_that_cannot_be_written_gives_a_plain_error(agel, home):
     finished = agel("install")
     assert finished.returncode == 1
     assert finished.stderr.startswith(f"agel: cannot install into {home.root}")
+
+
+def test_root_does_not_install_into_another_users_home(home, monkeypatch):
+    home.root.mkdir()
+    if os.geteuid() == 0:
+        os.chown(home.root, 10000, 10000)
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    with pytest.raises(AgelError, match="Run this as that user"):
+        plugin.install(home)
+    assert list(home.root.iterdir()) == []
+
+
+def test_the_probe_names_plugin_isolation_as_the_reason_that_it_cannot_run(home):
+    home.root.mkdir()
+    home.config.write_text("plugins: {isolation: host}\n")
+    with pytest.raises(AgelError, match="in_process"):
+        hermes.probe("hermes", home)
 
 
 def test_install_warns_when_hermes_uses_another_profile(agel, home):
