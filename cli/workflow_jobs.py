@@ -45,7 +45,11 @@ def add_actions(add: Add) -> None:
     schedule.add_argument("name", metavar="NAME")
     schedule.add_argument("when", metavar="WHEN", help="such as 15m, or '0 9 * * *'")
     schedule.add_argument("--deliver", metavar="TARGET", help="where Hermes sends alerts, such as telegram")
-    schedule.add_argument("--no-agent", action="store_true", help="deliver alerts as they are, with no model")
+    schedule.add_argument(
+        "--agent",
+        action=argparse.BooleanOptionalAction,
+        help="hand alerts to the agent, as a new job does, or deliver them as they are",
+    )
     adopt = add("adopt", "turn one of Hermes's script jobs into a workflow", _adopt)
     adopt.add_argument("job", metavar="JOB", help="its id or name, as `hermes cron list` shows it")
     adopt.add_argument("--name", help="of the workflow (default: the job's)")
@@ -153,10 +157,12 @@ def _schedule(options: argparse.Namespace) -> int:
     with _jobs(options) as (jobs, _):
         if (workflow := jobs.find(options.name)).name != options.name:
             raise AgelError(f"copy it to {Home().data}/workflows/, and schedule `{workflow.name}`")
-    job = _cron(options).schedule(workflow.name, options.when, options.deliver, no_agent=options.no_agent)
+    job = _cron(options).schedule(workflow.name, options.when, options.deliver, agent=options.agent)
     row = {"workflow": workflow.name, "job": job["id"], "schedule": job.get("schedule_display")}
-    row["deliver"] = job.get("deliver")
+    row |= {"deliver": job.get("deliver"), "agent": not job.get("no_agent")}
     text = f"Hermes's job {job['id']} ticks `{workflow.name}` ({row['schedule']}) while its gateway runs."
+    if not row["agent"]:
+        text += "\nAlerts are delivered as they are. To have the agent look into them, add --agent."
     if row["deliver"] == "local":
         text += f"\nAlerts only go to {Home().root}/cron/output/. To be sent them, add --deliver TARGET."
     print(json.dumps(row) if options.json else text)

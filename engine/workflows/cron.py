@@ -58,11 +58,14 @@ class Cron:
     def job_of(self, name: str) -> Row | None:
         return next((job for job in self.jobs() if job.get("script") == self._launcher(name).name), None)
 
-    def schedule(self, name: str, when: str, deliver: str | None, *, no_agent: bool) -> Row:
-        """Make the workflow's job, or change the one that it has."""
+    def schedule(self, name: str, when: str, deliver: str | None, *, agent: bool | None) -> Row:
+        """Make the workflow's job, or change the one that it has. Whatever is None stays as it is."""
         when = f"every {when}" if re.fullmatch(r"\d+ ?[a-z]+", when) else when  # to Hermes, `15m` is once
-        options = [f"--deliver={deliver}"] * bool(deliver) + ["--no-agent"] * no_agent
+        options = [f"--deliver={deliver}"] * bool(deliver) + ["--no-agent"] * (agent is False)
         if job := self.job_of(name):
+            options += ["--agent"] * bool(agent)
+            if agent and not job.get("prompt"):  # an adopted script job may have none
+                options.append(f"--prompt={PROMPT.format(name=name)}")
             self._write_launcher(name, self._replaced(name))
             self._hermes("Updated", "edit", job["id"], f"--schedule={when}", *options)
         else:

@@ -57,6 +57,28 @@ def test_the_health_check_wakes_the_agent_once_and_only_for_trouble(scratch, cal
     assert "is removed" in scratch.agel("workflow", "unschedule", "health-check", *PROGRAM).stdout
 
 
+def test_no_agent_lasts_until_it_is_undone(scratch, calls):
+    def has_agent(*options):
+        done = scratch.agel("workflow", "schedule", "health-check", "15m", "--json", *options, *PROGRAM)
+        return json.loads(done.stdout)["agent"]
+
+    assert [has_agent("--no-agent"), has_agent(), has_agent("--agent")] == [False, False, True]
+    scratch.model.on("The disk is 95% full.")
+    fill_disk(scratch, 95)
+    fire(scratch)
+    assert len(calls) == 1
+
+
+def test_an_adopted_job_with_no_prompt_gets_one_with_its_agent(scratch):
+    (scripts := scratch.root / "scripts").mkdir(exist_ok=True)
+    (scripts / "watch.sh").write_text("echo news\n")
+    scratch.hermes("cron", "create", "every 1h", "--name=watch", "--script=watch.sh", "--no-agent")
+    scratch.agel("workflow", "adopt", "watch", *PROGRAM)
+    scratch.agel("workflow", "schedule", "watch", "1h", "--agent", *PROGRAM)
+    assert not the_job(scratch)["no_agent"]
+    assert "Find out the cause" in the_job(scratch)["prompt"]
+
+
 def test_the_same_job_as_a_prompt_costs_the_two_calls_that_status_counts(scratch, calls):
     scratch.hermes("cron", "create", "every 15m", "Check the disk, memory and load.")
     scratch.model.on("Check the disk", shell("df -P /; cat /proc/meminfo /proc/loadavg"))
