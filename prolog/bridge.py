@@ -7,11 +7,9 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-import janus_swi as janus
-
 from .compiled import load_knowledge_base
 from .embedded import call as call
-from .embedded import this_thread
+from .embedded import janus, this_thread
 
 Looker = Callable[[str, list[Any]], Any]
 

@@ -6,7 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import janus_swi as janus
+from .start import import_janus
+
+try:
+    janus = import_janus()
+except ImportError as error:  # it is not built yet, or its SWI-Prolog has moved or been upgraded
+    raise ImportError(f"SWI-Prolog cannot be started ({error}): run `agel setup`", name="janus_swi") from None
 
 
 class _Thread(threading.local):
