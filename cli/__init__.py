@@ -42,16 +42,8 @@ COMMANDS = {
     "doctor": "check the whole chain, and name the fix for each fault",
 }
 
-WITHOUT_JSON = (
-    "repl",
-    "mcp",
-    "rules",
-    "graph",
-    "workflow",
-    "room",
-    "token",
-    "records",
-)  # or each action has it
+# Or each of its actions has it.
+WITHOUT_JSON = ("repl", "mcp", "rules", "graph", "workflow", "room", "token", "records")
 IN_A_ROOM = (
     "check",
     "explain",
@@ -112,6 +104,8 @@ def main(argv: list[str] | None = None) -> int:
     options, extra = parser.parse_known_args(argv)
     if extra:
         hint = f"; quote the command, as in: agel {chosen} 'rm -rf build'" * (chosen in ("check", "explain"))
+        if any(word.partition("=")[0] == "--room" for word in extra):
+            hint = f"; the room comes first, as in: agel --room ROOM {chosen}"
         parser.error(f"unrecognized arguments: {' '.join(extra)}{hint}")
     if options.in_room is not None and chosen not in IN_A_ROOM:
         parser.error(f"--room goes with {', '.join(IN_A_ROOM)}")

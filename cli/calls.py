@@ -67,12 +67,17 @@ def action_adder(
     return add
 
 
-def new_guard(*, journal: bool, keep_lessons: bool = False, of: Home | None = None) -> "Guard":
+def new_guard(*, journal: bool, keep_lessons: bool = False, room: Home | None = None) -> "Guard":
+    room = room or chosen_room
     try:
         from agel.engine import Guard
     except ImportError as error:
         raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
-    return Guard(of or home(), journal=journal, keep_lessons=keep_lessons)
+    if room is None:
+        return Guard(Home(), journal=journal, keep_lessons=keep_lessons)
+    from agel.engine.team.room_guard import RoomGuard
+
+    return RoomGuard(room, journal=journal, keep_lessons=keep_lessons)
 
 
 @contextmanager

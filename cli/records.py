@@ -4,11 +4,11 @@ import argparse
 import json
 from collections.abc import Callable
 from contextlib import closing
-from getpass import getuser
 
 from agel.engine.gate_text import visible
 from agel.engine.store import Journal, Row
 from agel.engine.team.records import TEXTS, Records, label
+from agel.engine.team.team import local_user
 
 from . import calls
 
@@ -30,7 +30,7 @@ def _number(text: str) -> int:
 
 
 def _settle(records: Records, options: argparse.Namespace) -> list[Row]:
-    return [records.settle(options.id, getuser(), accepted=options.action == "accept")]
+    return [records.settle(options.id, local_user(is_person=True).name, accepted=options.action == "accept")]
 
 
 def _print(run: Callable[[Records, argparse.Namespace], list[Row]], options: argparse.Namespace) -> int:

@@ -90,7 +90,7 @@ def _rules(team: Team, options: argparse.Namespace) -> tuple[Any, str]:
     home = team.home_of(team.directory.find(OPERATOR, options.room).slug)
     if not home.room:
         raise AgelError(f"this room's rules are your own: the files in {home.rules}")
-    with closing(calls.new_guard(journal=False, of=home)) as guard:
+    with closing(calls.new_guard(journal=False, room=home)) as guard:
         from agel.engine.rules import source
 
         files, policy = guard.journal.room_rules, guard.rules.operator

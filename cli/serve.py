@@ -46,17 +46,15 @@ def _serve(authority: "Authority", options: argparse.Namespace) -> None:
     from agel.server.listener import Listener, url_of
 
     chosen = settings.section(authority.team.settings, "server", settings.ServerSettings)
-    public_url = options.url or chosen.url
-    is_secure = (
-        bool(options.certificate) and options.host not in EVERY_ADDRESS
-    )  # which has no name of its own
+    public_url = (given := options.url or chosen.url) and settings.canonical_url(given)
+    is_secure = bool(options.certificate) and options.host not in EVERY_ADDRESS  # which names no host
     if not is_safe_url(public_url or url_of(options.host, PORT, is_secure=is_secure)):
         raise AgelError(
             "beyond this machine, tokens need HTTPS: give --url https://NAME, "
             "with --certificate or behind a proxy that has one"
         )
     listener = Listener(options.host, options.port, options.certificate, options.key)
-    url = (public_url or listener.url).rstrip("/")
+    url = public_url or settings.canonical_url(listener.url)
     app = web.application(authority, url, chosen.oauth)
     if not (chosen.oauth or authority.team.directory.tokens()):
         print("agel: nobody can call yet; try `agel token add NAME --room default`", file=sys.stderr)

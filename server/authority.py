@@ -2,11 +2,13 @@
 
 import gc
 import time
+from functools import partial
 
+from agel.engine.decision import Decision
 from agel.engine.home import DEFAULT_ROOM
 from agel.engine.store import Row
 from agel.engine.store.directory import Caller
-from agel.engine.team.room import Action
+from agel.engine.team.room import Action, Room
 from agel.engine.team.team import Team, local_user
 
 from . import telemetry
@@ -19,14 +21,15 @@ class Authority:
         self.desk = Desk()
 
     async def rule_on(
-        self, caller: Caller, wanted_room: str, action: Action, *, holds: bool = True, spends: bool = True
-    ) -> Row:
-        start, room = time.perf_counter(), self.team.enter(caller, wanted_room)
-        ruling = await self.desk.do(room, lambda: room.rule_on(caller, action, holds=holds, spends=spends))
+        self, caller: Caller, room: Room, action: Action, *, holds: bool = True, spends: bool = True
+    ) -> tuple[Decision, Row]:
+        start = time.perf_counter()
+        work = partial(room.rule_on, caller, action, holds=holds, spends=spends)
+        decision, ruling = await self.desk.do(room, work)
         labels = {"room": room.listing.slug, "verdict": ruling["verdict"]}
         telemetry.verdicts.add(1, labels)
         telemetry.durations.record((time.perf_counter() - start) * 1000, labels)
-        return ruling
+        return decision, ruling
 
     def warm_up(self) -> None:
         self.team.enter(local_user(is_person=False), DEFAULT_ROOM).guard.warm_up()

@@ -1,9 +1,11 @@
 """The gateway: other MCP servers' tools, with every call judged in a room before it is passed on."""
 
 import asyncio
+import json
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 import anyio
@@ -28,6 +30,7 @@ from .settings import section
 logger = logging.getLogger(__name__)
 
 JOINT = "__"
+MIRROR = "x-mcp-header"
 LISTING_SECONDS = 10  # one slow server must not cost a client the others' tools
 
 
@@ -63,11 +66,14 @@ class Gateway:
             return None
         _check_arguments(tool, arguments)
         is_strict = (upstream.settings.mode or self._settings.mode) == "strict"
+        room = self._authority.team.enter(caller, upstream.settings.room)
         action = _action(upstream, tool, arguments)
-        ruling = await self._authority.rule_on(caller, upstream.settings.room, action, holds=is_strict)
+        decision, ruling = await self._authority.rule_on(caller, room, action, holds=is_strict)
         if _stops(ruling, is_strict):
             raise AgelError(gate_text.stopped_in_room(ruling))
         result = await upstream.call(own_name, arguments)
+        if decision.searches:
+            _screen(result, partial(room.guard.screen, decision))
         if ruling["verdict"] != "allow":
             result.content.append(types.TextContent(text=gate_text.warning_from_room(ruling)))
         return types.CallToolResult(content=result.content, is_error=result.is_error, **_structured(result))
@@ -86,7 +92,37 @@ async def _listing(upstream: Upstream) -> list[types.Tool]:
     except (AgelError, TimeoutError) as fault:
         logger.warning("The tools of %s are left out. %s", upstream.name, redact(str(fault)) or "It is slow.")
         return []
-    return [tool.model_copy(update={"name": upstream.name + JOINT + name}) for name, tool in tools.items()]
+    return [_offered(tool, upstream.name + JOINT + name) for name, tool in tools.items()]
+
+
+def _offered(tool: types.Tool, name: str) -> types.Tool:
+    """Without what only its own server honours: tasks, and arguments mirrored in headers."""
+    schema = json.loads(json.dumps(tool.input_schema), object_hook=_without_header)
+    return tool.model_copy(update={"name": name, "input_schema": schema, "execution": None})
+
+
+def _without_header(schema: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in schema.items() if not (key == MIRROR and isinstance(value, str))}
+
+
+def _screen(result: types.CallToolResult, screen: Callable[[str], str]) -> None:
+    """Take the lines of secret files out of each form in which a search's result comes."""
+
+    def as_json(value: Any) -> Any:
+        return json.loads(screen(json.dumps(value)))
+
+    def screened(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: screened(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return list(map(screened, value))
+        return as_json(screen(value)) if isinstance(value, str) else value  # as JSON, and then as lines
+
+    for block in result.content:
+        part = block.resource if isinstance(block, types.EmbeddedResource) else block
+        if isinstance(part, types.TextContent | types.TextResourceContents):
+            part.text = screened(part.text)
+    result.structured_content = screened(as_json(result.structured_content))
 
 
 def _check_arguments(tool: types.Tool, arguments: dict[str, Any]) -> None:

@@ -3,6 +3,7 @@
 import json
 import logging
 import time
+from http.client import HTTPException
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 from urllib.request import urlopen
@@ -10,6 +11,7 @@ from urllib.request import urlopen
 import anyio
 import jwt
 from mcp.server.auth.provider import AccessToken
+from pydantic import SkipValidation
 
 from agel.engine.store.directory import TOKEN_PREFIX, Caller, Directory, digest
 from agel.engine.team.urls import is_safe_url
@@ -25,6 +27,10 @@ KEYS_LAST_SECONDS = 300
 REFETCH_SECONDS = 10  # so that tokens with made-up key ids cannot keep the issuer busy
 
 
+class Admitted(AccessToken):
+    caller: SkipValidation[Caller]
+
+
 class Verifier:
     """Whoever passes is an agent. A person's token is refused, so that nobody gives theirs to one."""
 
@@ -35,15 +41,18 @@ class Verifier:
 
     async def verify_token(self, token: str) -> AccessToken | None:
         if token.startswith(TOKEN_PREFIX):
-            caller = self._directory.bearer(digest(token))
-            name, scopes = caller.name if caller and not caller.is_person else None, self._scopes
+            caller, scopes = self._directory.bearer(digest(token)), self._scopes
         else:
             name, scopes = await self._issuer.bearer(token) if self._issuer else (None, [])
-        return AccessToken(token="", client_id=name, scopes=scopes) if name else None
+            caller = Caller(name) if name else None
+        if caller is None or caller.is_person:
+            return None
+        return Admitted(token="", client_id=caller.name, scopes=scopes, caller=caller)
 
 
 def caller_of(request: Any) -> Caller:
-    return Caller(request.user.access_token.client_id)
+    admitted: Admitted = request.user.access_token
+    return admitted.caller
 
 
 class Issuer:
@@ -69,7 +78,8 @@ class Issuer:
         except jwt.PyJWTError as fault:
             logger.info("An access token was refused: %s", type(fault).__name__)
             return None, []
-        is_doubtful = self._settings.name_claim == "email" and claims.get("email_verified") is False
+        is_unverified = claims.get("email_verified") in (False, "false")  # some issuers send it as text
+        is_doubtful = is_unverified and self._settings.name_claim == "email"
         scopes = claims.get("scope") or claims.get("scp") or []
         name = None if is_doubtful else str(claims[self._settings.name_claim])
         return name, scopes.split() if isinstance(scopes, str) else list(scopes)
@@ -100,7 +110,7 @@ class Issuer:
             self._keys = [
                 key for key in keys if key.algorithm_name in ALGORITHMS and key.public_key_use != "enc"
             ]
-        except (OSError, ValueError, KeyError, jwt.PyJWTError) as fault:
+        except (OSError, HTTPException, ValueError, TypeError, KeyError, jwt.PyJWTError) as fault:
             logger.warning("The keys of %s cannot be fetched: %s", self._settings.issuer, fault)
         self._fetched_at = time.monotonic()
 

@@ -14,8 +14,8 @@ from agel.engine.perceive.paths import normal
 from agel.engine.store import Row, StoreError
 from agel.engine.store.directory import Caller
 from agel.engine.team.remote_call import MOST_BYTES
-from agel.engine.team.remote_guard import Homes
-from agel.engine.team.room import Action
+from agel.engine.team.room import Action, Room
+from agel.engine.team.room_guard import Homes
 from agel.engine.team.signatures import HEADER, Signer
 
 from .authority import Authority
@@ -39,13 +39,13 @@ class Question(BaseModel):
     call: Call | None = None  # without one, it asks only whether the room answers
     approval: Literal["spend", "keep", "ignore"] = "spend"
 
-    async def put_to(self, authority: Authority, caller: Caller, slug: str) -> Row:
+    async def put_to(self, authority: Authority, caller: Caller, room: Room) -> Row:
         if (call := self.call) is None:
-            return {"room": slug}
+            return {"room": room.listing.slug}
         homes = Homes(call.home, call.hermes_home)
         action = Action(call.tool, call.args, cwd=call.cwd, traits=("guarded_locally",), homes=homes)
-        ruling = await authority.rule_on(
-            caller, slug, action, holds=self.approval != "ignore", spends=self.approval == "spend"
+        _, ruling = await authority.rule_on(
+            caller, room, action, holds=self.approval != "ignore", spends=self.approval == "spend"
         )
         return {name: value for name, value in ruling.items() if name != "proof"}
 
@@ -70,12 +70,12 @@ def routes(authority: Authority) -> list[Route]:
             return _refusal(400, faults_of(error))
         caller = caller_of(request)
         try:
-            slug, sign = authority.team.directory.find(caller, question.room).slug, signer().sign
+            room, sign = authority.team.enter(caller, question.room), signer().sign
         except StoreError:
             raise
         except AgelError as error:
             return _refusal(403, str(error))
-        ruling = json.dumps(await question.put_to(authority, caller, slug)).encode()
+        ruling = json.dumps(await question.put_to(authority, caller, room)).encode()
         return Response(ruling, headers={HEADER: sign(body, ruling)}, media_type="application/json")
 
     return [Route("/judge", judge, methods=["POST"])]

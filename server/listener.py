@@ -31,6 +31,7 @@ class Listener:
             app,
             log_level="warning",
             access_log=False,
+            proxy_headers=False,  # nothing here goes by them
             timeout_graceful_shutdown=5,
             ssl_certfile=self._certificate,
             ssl_keyfile=self._key,

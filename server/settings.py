@@ -1,8 +1,9 @@
 """The `server` section of the plugin's settings."""
 
+from contextlib import suppress
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import AnyHttpUrl, BaseModel, ConfigDict, ValidationError, field_validator
 
 from agel.engine.errors import AgelError
 from agel.engine.settings import Settings
@@ -47,3 +48,12 @@ def section(settings: Settings, name: str, shape: type[Checked]) -> Checked:
 def faults_of(error: ValidationError) -> str:
     """Without the values, which may be secrets."""
     return "; ".join(f"`{'.'.join(map(str, fault['loc']))}`: {fault['msg']}" for fault in error.errors())
+
+
+def canonical_url(given: str) -> str:
+    """As a client writes it in `Host` and in a token's audience: in small letters, without a usual port."""
+    with suppress(ValidationError):
+        url = AnyHttpUrl(given)
+        if not (url.username or url.password or url.query or url.fragment):
+            return str(url).rstrip("/").removesuffix("/mcp")
+    raise AgelError("the server's URL must be like https://agel.example.com, with no password or query")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from agel.engine.store import Row
 from agel.engine.store.directory import Caller
@@ -14,6 +14,8 @@ RoomName = Annotated[str, Field(max_length=200, description="a slug or a display
 
 
 class Tool(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # or a command under a wrong name would go unjudged
+
     name: ClassVar[str]
     only_reads: ClassVar[bool] = False
 
@@ -47,9 +49,10 @@ class ValidateAction(Tool):
     cwd: str | None = Field(None, max_length=4_096, description="the folder that it would run in")
 
     async def run(self, authority: Authority, caller: Caller) -> Row:
-        return await authority.rule_on(
-            caller, self.room, actions.described(self.action, self.content, self.tool, self.cwd)
-        )
+        room = authority.team.enter(caller, self.room)
+        action = actions.described(self.action, self.content, self.tool, self.cwd)
+        _, ruling = await authority.rule_on(caller, room, action)
+        return ruling
 
 
 class AskBrain(Tool):

@@ -17,7 +17,7 @@ from agel.engine.team.urls import LOOPBACK
 from . import judge, page
 from .authority import Authority
 from .identity import Verifier, caller_of
-from .protocol import mcp_server
+from .protocol import OUTAGE, mcp_server
 from .settings import OAuth
 
 logger = logging.getLogger(__name__)
@@ -31,18 +31,15 @@ def application(authority: Authority, url: str, oauth: OAuth | None) -> Starlett
         return JSONResponse({"ok": True})
 
     resource = f"{url}/mcp"
-    auth = (
-        {"issuer_url": oauth.issuer, "resource_server_url": resource, "required_scopes": oauth.scopes}
-        if oauth
-        else {}
-    )
+    auth: dict[str, object] = {"issuer_url": url, "resource_server_url": None}
+    if oauth:
+        auth = {"issuer_url": oauth.issuer, "resource_server_url": resource, "required_scopes": oauth.scopes}
+        auth["scopes_supported"] = oauth.scopes or None  # so that a 401 names them too
     app = mcp_server(authority, lambda context: caller_of(context.request)).streamable_http_app(
         json_response=True,
         stateless_http=True,
         transport_security=_own_names(url),
-        auth=AuthSettings.model_validate(
-            {"issuer_url": url, "resource_server_url": None, "validate_token_resource": False} | auth
-        ),
+        auth=AuthSettings.model_validate(auth | {"validate_token_resource": False}),  # Verifier does that
         token_verifier=Verifier(authority.team.directory, oauth, resource),
     )
     app.routes.extend([Route("/health", health), *judge.routes(authority), *page.routes(authority, url)])
@@ -70,5 +67,4 @@ class _Outages:
             await self._app(scope, receive, send)
         except StoreError as fault:
             logger.error("%s", fault)
-            refusal = {"error": "The server's store cannot be used; its log says why."}
-            await JSONResponse(refusal, 503)(scope, receive, send)
+            await JSONResponse({"error": OUTAGE}, 503)(scope, receive, send)

@@ -32,9 +32,15 @@ class Caller(NamedTuple):
     name: str
     is_person: bool = False
     is_local: bool = False  # the user of this machine, who can open the store anyway
+    rooms: tuple[Listing, ...] | None = None  # if they were read with its token, for this one request
 
 
 _BUILT_IN = Listing(DEFAULT_ROOM, "Default", None)
+_BEARER = (
+    "SELECT tokens.name, is_person, slug, rooms.name, owner FROM tokens "
+    "LEFT JOIN members ON members.name = tokens.name LEFT JOIN rooms ON slug = room "
+    "WHERE digest = ? AND expires > ? AND NOT revoked"
+)
 
 
 class Directory:
@@ -52,6 +58,8 @@ class Directory:
     def rooms_of(self, caller: Caller) -> list[Listing]:
         if caller.is_local:
             return self.rooms()
+        if caller.rooms is not None:
+            return sorted(caller.rooms)
         joined = (
             "SELECT slug, rooms.name, owner FROM members JOIN rooms ON slug = room WHERE members.name = ?"
         )
@@ -89,9 +97,8 @@ class Directory:
 
     def join(self, room: Listing, name: str) -> None:
         with self._store.writing() as database:
-            Room.insert(room._asdict()).on_conflict_ignore().execute(
-                database
-            )  # the default room has no row at first
+            # The default room has no row at first.
+            Room.insert(room._asdict()).on_conflict_ignore().execute(database)
             Member.insert(name=_checked(name), room=room.slug).on_conflict_ignore().execute(database)
 
     def leave(self, room: Listing, name: str) -> None:
@@ -111,9 +118,11 @@ class Directory:
             return int(Token.insert(row | {"digest": digest(token)}).execute(database)), token
 
     def bearer(self, token_digest: str) -> Caller | None:
-        valid = "SELECT name, is_person FROM tokens WHERE digest = ? AND expires > ? AND NOT revoked"
-        found = self._store.tuples(valid, [token_digest, time.time()])
-        return Caller(found[0][0], bool(found[0][1])) if found else None
+        """With their rooms, which saves each request a round trip."""
+        if not (found := self._store.tuples(_BEARER, [token_digest, time.time()])):
+            return None
+        name, is_person = found[0][:2]
+        return Caller(name, bool(is_person), rooms=tuple(Listing(*row[2:]) for row in found if row[2]))
 
     def tokens(self) -> list[Row]:
         columns = Token.id, Token.name, Token.is_person, Token.at, Token.expires, Token.revoked

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from peewee import Database, PostgresqlDatabase
+from peewee import Database, PeeweeException, PostgresqlDatabase
 
 from agel.engine.home import Home
 
@@ -21,6 +21,16 @@ except ImportError as error:
 
 PATIENCE_SECONDS = 5
 _WIDE_NUMBERS = {"AUTO": "BIGSERIAL", "INT": "BIGINT"}  # as SQLite's are
+
+
+class _Database(PostgresqlDatabase):
+    def begin(self, opening: str = "BEGIN") -> None:  # type: ignore[override]
+        """`atomic(opening)` starts with these statements, in one round trip."""
+        try:
+            self.execute_sql(opening)  # type: ignore[no-untyped-call]
+        except PeeweeException:
+            self.close()  # or a lock that timed out would leave its transaction open
+            raise
 
 
 class PostgresStore(Store):
@@ -41,12 +51,14 @@ class PostgresStore(Store):
         return True
 
     @contextmanager
+    def reading(self) -> Iterator[None]:
+        with self._explaining_faults(), self._open().atomic("BEGIN ISOLATION LEVEL REPEATABLE READ"):
+            yield
+
+    @contextmanager
     def _transaction(self, database: Any, durable: bool) -> Iterator[None]:
         """Writers take turns in each room, as in SQLite, so what one has read cannot change under it."""
-        is_outermost = not database.in_transaction()
-        with database.atomic():
-            if is_outermost:
-                database.execute_sql("SELECT pg_advisory_xact_lock(hashtext(%s))", [self._schema])
+        with database.atomic(f"BEGIN; SELECT pg_advisory_xact_lock(hashtext('{self._schema}'))"):
             yield
             if database.connection().info.transaction_status != TRANSACTION_STATUS_INTRANS:
                 raise StoreError("a statement failed")  # or the commit would roll back without a word
@@ -70,7 +82,7 @@ class PostgresStore(Store):
         settings = [f'search_path="{self._schema}"', *(f"{limit}={PATIENCE_SECONDS}s" for limit in limits)]
         options["options"] = " -c ".join([options.get("options", ""), *settings])
         name = options.pop("dbname", "postgres")
-        return PostgresqlDatabase(name, field_types=_WIDE_NUMBERS, **options)
+        return _Database(name, field_types=_WIDE_NUMBERS, **options)
 
 
 def _has_ended(connection: Any) -> bool:

@@ -16,16 +16,19 @@ LONGEST_PROSE = 20_000
 
 def described(action: str, content: str | dict[str, Any], tool: str | None, cwd: str | None) -> Action:
     """With a tool, the content is its JSON arguments, or else its main one: a command, code or a path."""
-    if not tool:
-        return _prose(action, content if isinstance(content, str) else json.dumps(content), cwd)
-    known = bridge.call("tools", "main_argument", clean(tool))
-    if (args := _arguments(content)) is None:
-        if not known:
-            return _prose(action, f"{tool} {content}", cwd)
-        args = {known[1]: content}
-    if known and not (isinstance(main := args.get(known[1]), str) and main.strip()):
-        raise AgelError(f"For {known[0]}, `content` must be its {known[1]}, or JSON with `{known[1]}`.")
-    return Action(known[0] if known else tool, args, action, cwd)
+    text = content if isinstance(content, str) else json.dumps(content)
+    if not (tool := clean(tool or "").strip()) or tool == PROSE:
+        return _prose(action, text, cwd)
+    given = _parsed(content)
+    if known := bridge.call("tools", "main_argument", tool):
+        tool, main = known
+        args = given if isinstance(given, dict) else {main: given}
+        if not (isinstance(args.get(main), str) and args[main].strip()):
+            raise AgelError(f"For {tool}, `content` must be its {main}, or a JSON object with `{main}`.")
+        return Action(tool, args, action, cwd)
+    if not isinstance(given, dict):
+        return _prose(action, f"{tool} {text}", cwd)
+    return Action(tool, given, action, cwd, described=_prose(action, f"{tool} {text}"[:LONGEST_PROSE], cwd))
 
 
 def _prose(action: str, content: str, cwd: str | None) -> Action:
@@ -36,8 +39,12 @@ def _prose(action: str, content: str, cwd: str | None) -> Action:
     return Action(PROSE, {"action": action, "content": content}, "", cwd)
 
 
-def _arguments(content: str | dict[str, Any]) -> dict[str, Any] | None:
+def _parsed(content: str | dict[str, Any]) -> Any:
+    """Text that is JSON stands for its value: as a command, `["rm", "-r", "/"]` would name no program."""
+    if not isinstance(content, str):
+        return content
+    content = content.removeprefix("\ufeff")
     with suppress(ValueError, RecursionError):
-        found = json.loads(content) if isinstance(content, str) else content
-        return found if isinstance(found, dict) else None
-    return None
+        if isinstance(value := json.loads(content), dict | list | str):
+            return value
+    return content

@@ -9,7 +9,6 @@ from itertools import takewhile
 from agel.prolog import bridge
 from agel.prolog.text import clean
 
-from ..decision import Petition
 from ..errors import AgelError
 from ..graph.plain_questions import words_in
 from ..redact import redact
@@ -92,14 +91,7 @@ def _findings(room: Room, caller: Caller, question: str) -> list[Finding]:
 
 def _ruling(room: Room, caller: Caller, deed: str) -> Finding | None:
     """Nothing is journalled or held. That the words were not understood is no answer."""
-    action, guard = described(deed, "", None, None), room.guard
-    decision = guard.consider(
-        action.tool,
-        action.args,
-        "." if caller.is_local else "/workspace",
-        remote=not caller.is_local,
-        petition=Petition(caller.name, "", ("in_room",)),
-    )
+    decision, guard = room.consider(caller, described(deed, "", None, None)), room.guard
     if decision.rules == ["risky"]:
         return None
     ids = cited(decision, guard.explain(decision), guard.home) if decision.findings else ["no_rule_applies"]

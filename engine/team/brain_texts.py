@@ -2,9 +2,8 @@
 
 import re
 import time
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from textwrap import shorten
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from peewee import chunked
@@ -14,7 +13,7 @@ from ..rules.catalog import Catalog
 from ..rules.entries import RULE_HEADS
 from ..store import Row
 from ..store.team_models import Record
-from .brain_words import Finding, has_role, senses
+from .brain_words import Finding, has_role, roots, senses
 from .records import label
 from .room import Room
 
@@ -26,12 +25,30 @@ DEFAULT_RULE = "destroys_production"
 _LABEL = re.compile(r"([ABS]DR)-0*(\d{1,9})", re.IGNORECASE)
 
 
-class Terms(NamedTuple):
-    """Of a record. Its options are left out, since most of them were not chosen."""
+class Terms:
+    """Of a record. Its options are left out, since most of them were not chosen.
 
-    title: set[str]
-    decided: set[str]  # with the recommendation
-    whole: set[str]  # with the context too
+    Stemming is slow, so each part waits until a question gets that far.
+    """
+
+    def __init__(self, title: str, recommendation: str, context: str) -> None:
+        self._title, self._recommendation, self._context = title, recommendation, context
+        self._text = f"{title} {recommendation} {context}".lower()
+
+    def may_hold(self, spellings: list[list[str]]) -> bool:
+        return all(any(root in self._text for root in either) for either in spellings)
+
+    @cached_property
+    def title(self) -> set[str]:
+        return senses([self._title])
+
+    @cached_property
+    def decided(self) -> set[str]:
+        return self.title | senses([self._recommendation])
+
+    @cached_property
+    def whole(self) -> set[str]:
+        return self.decided | senses([self._context])
 
 
 _indexes: WeakKeyDictionary[Room, dict[int, Terms]] = WeakKeyDictionary()
@@ -45,7 +62,8 @@ def from_records(room: Room, words: list[str]) -> Finding | None:
     elif not is_for_records and any(has_role(word, "person") for word in words):
         return None
     elif terms:
-        scores = {number: _score(terms, record) for number, record in index.items() if terms <= record.whole}
+        spellings = list(map(roots, terms))
+        scores = {number: _score(terms, one) for number, one in index.items() if one.may_hold(spellings)}
         numbers = sorted(
             filter(scores.get, scores), key=lambda number: (scores[number], number), reverse=True
         )
@@ -61,9 +79,11 @@ def from_records(room: Room, words: list[str]) -> Finding | None:
 
 def _score(terms: set[str], record: Terms) -> int:
     """Nothing for a passing mention: the title must bear on it, or the decision hold several terms."""
-    in_title, in_decision = len(terms & record.title), len(terms & record.decided)
+    if not (in_title := len(terms & record.title)) and len(terms) == 1:
+        return 0
+    in_decision = len(terms & record.decided)
     is_about = (in_title and 2 * in_decision >= len(terms)) or in_decision == len(terms) > 1
-    return in_title + in_decision if is_about else 0
+    return in_title + in_decision if is_about and (in_decision == len(terms) or terms <= record.whole) else 0
 
 
 def _index(room: Room) -> dict[int, Terms]:
@@ -71,10 +91,9 @@ def _index(room: Room) -> dict[int, Terms]:
     store, known = room.journal.store, _indexes.setdefault(room, {})
     accepted = [number for (number,) in store.tuples("SELECT id FROM records WHERE state = ?", ["accepted"])]
     for numbers in chunked([number for number in accepted if number not in known], 500):
-        for record in store.rows(Record.select().where(Record.id.in_(numbers))):
-            title = senses([record["title"]])
-            decided = title | senses([record["recommendation_md"]])
-            known[record["id"]] = Terms(title, decided, decided | senses([record["context_md"]]))
+        texts = Record.select(Record.id, Record.title, Record.recommendation_md, Record.context_md)
+        for record in store.rows(texts.where(Record.id.in_(numbers))):
+            known[record["id"]] = Terms(record["title"], record["recommendation_md"], record["context_md"])
     return {number: known[number] for number in accepted}
 
 

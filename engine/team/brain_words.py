@@ -52,3 +52,8 @@ def senses(words: Iterable[str], *without: str) -> set[str]:
     """Of the words that are not grammar, and have none of these roles."""
     found = {part for word in words for part in parts(word)}
     return {sense(part) for part in found if not has_role(part, *GRAMMAR, *without)}
+
+
+def roots(term: str) -> list[str]:
+    """Each word with this sense holds one of these: stemming rewrites only a stem's last two letters."""
+    return [term[:-2] or term[0], *(word for word, meant in _lexicon()[1].items() if meant == term)]

@@ -1,5 +1,6 @@
 """A room: one guard whose every verdict is evidence, and whose holds a team answers."""
 
+import posixpath
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,12 +13,19 @@ from ..home import DEFAULT_ROOM, Home
 from ..rules.citations import cited
 from ..store import Row, StoreError
 from ..store.directory import Caller, Listing
+from ..store.history import EVIDENCE_SECONDS
 from .records import Records
 from .remote_call import approved_hold
-from .remote_guard import Homes, VisitingGuard
+from .room_guard import Homes, RoomGuard
 
 PRUNING_SECONDS = 0.5
+UNSEEN_FOLDER = "/workspace"  # where a call from another machine runs, unless it says
 VERDICTS = {"allow": "allow", "warn": "caution", "ask": "require_approval", "block": "block"}
+
+_OUTDATED = (
+    "SELECT (SELECT id FROM decisions WHERE at < ? AND caller IS NOT NULL ORDER BY at LIMIT 1), "
+    "(SELECT id FROM inquiries WHERE at < ? ORDER BY at LIMIT 1)"
+)
 
 
 class Action(NamedTuple):
@@ -29,12 +37,23 @@ class Action(NamedTuple):
     traits: tuple[str, ...] = ()
     is_here: bool | None = None  # whether it acts on this disk; by default, as its caller does
     homes: Homes | None = None  # on the agent's own machine
+    described: "Action | None" = None  # in prose, for a tool that the guard may know nothing of
+
+    def acts_here(self, caller: Caller) -> bool:
+        return caller.is_local if self.is_here is None else self.is_here
+
+    def folder(self, caller: Caller) -> str:
+        """The server's own folder says nothing of another machine's."""
+        cwd = self.cwd or "."
+        if self.acts_here(caller) or cwd.startswith(("/", "~")):
+            return cwd
+        return posixpath.normpath(posixpath.join(UNSEEN_FOLDER, cwd))
 
 
 class Room:
     def __init__(self, listing: Listing, home: Home) -> None:
         self.listing = listing
-        self.guard = VisitingGuard(home)
+        self.guard = RoomGuard(home)
         self.journal = self.guard.journal
         self.records = Records(self.journal.store)
         self._prune_at = time.monotonic() + PRUNING_SECONDS
@@ -48,40 +67,57 @@ class Room:
         if time.monotonic() > self._prune_at:
             self._prune_at = time.monotonic() + PRUNING_SECONDS
             with suppress(StoreError):
-                self.journal.history.prune()
+                self._prune()
+
+    def _prune(self) -> None:
+        """Looking first is far quicker, and verdicts wait for this."""
+        if any(self.journal.store.tuples(_OUTDATED, [time.time() - EVIDENCE_SECONDS] * 2)[0]):
+            self.journal.history.prune()
 
     def catch_up(self) -> None:
         """Take up rules that another server or command has changed."""
         if self.guard.home.room:
             self.journal.room_rules.catch_up()
 
-    def rule_on(self, caller: Caller, action: Action, *, holds: bool = True, spends: bool = True) -> Row:
+    def consider(self, caller: Caller, action: Action) -> Decision:
+        """Nothing is journalled or held."""
+        is_remote = not action.acts_here(caller)
+        return self.guard.consider(action.tool, action.args, action.folder(caller), remote=is_remote)
+
+    def rule_on(
+        self, caller: Caller, action: Action, *, holds: bool = True, spends: bool = True
+    ) -> tuple[Decision, Row]:
         """Judge an action. Without `holds`, one that needs approval is only reported.
 
         Without `spends` it cannot run yet anyway, so an approval is kept for the attempt that can.
         """
-        is_here = caller.is_local if action.is_here is None else action.is_here
-        with self.guard.visiting(action.homes):
-            decision = self.guard.check(
-                action.tool,
-                action.args,
-                cwd=action.cwd or ("." if is_here else "/workspace"),
-                remote=not is_here,
-                hints=action.hints,
-                petition=Petition(caller.name, action.intent, ("in_room", *action.traits)),
-            )
+        decision = self._judge(caller, action)
         if decision.id is None:
             raise StoreError(f"No verdict is given, as its evidence cannot be kept. {self.journal.problem}")
         ruling = self._ruling(decision)
         if decision.verdict != "ask":
-            return ruling
+            return decision, ruling
         if not holds:
             self.journal.history.mark(decision.id, "monitored")
-            return ruling
-        if not spends and (hold := approved_hold(self.journal, decision)):
+        elif not spends and (hold := approved_hold(self.journal, decision)):
             path = f"Approved by {hold['answered_by'] or 'a person'}, and not yet used."
-            return ruling | {"approval": {"hold": hold["id"], "state": "approved", "path": path}}
-        return ruling | self._meet_hold(decision, decision.id)
+            ruling["approval"] = {"hold": hold["id"], "state": "approved", "path": path}
+        else:
+            ruling |= self._meet_hold(decision, decision.id)
+        return decision, ruling
+
+    def _judge(self, caller: Caller, action: Action) -> Decision:
+        if action.described and _is_not_understood(self.consider(caller, action)):
+            action = action.described
+        with self.guard.visiting(action.homes):
+            return self.guard.check(
+                action.tool,
+                action.args,
+                cwd=action.folder(caller),
+                remote=not action.acts_here(caller),
+                hints=action.hints,
+                petition=Petition(caller.name, action.intent, action.traits),
+            )
 
     def _ruling(self, decision: Decision) -> Row:
         explanation = decision.explanation
@@ -134,3 +170,9 @@ class Room:
 
     def is_owner(self, caller: Caller) -> bool:
         return caller.is_person and (caller.is_local or caller.name == self.listing.owner)
+
+
+def _is_not_understood(decision: Decision) -> bool:
+    """Allowed only because the tool's name tells nothing, and no argument is code."""
+    has_code = any(question == "acts" for question, _, _ in decision.facts.looks)
+    return decision.verdict == "allow" and decision.noted(decision.call.tool) == ["executes"] and not has_code

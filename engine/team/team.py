@@ -1,5 +1,6 @@
 """The rooms that one Hermes home serves, and who may enter them."""
 
+import os
 from functools import cached_property
 from getpass import getuser
 from typing import TYPE_CHECKING
@@ -56,4 +57,8 @@ class Team:
 
 
 def local_user(*, is_person: bool) -> Caller:
-    return Caller(getuser(), is_person, is_local=True)
+    try:
+        name = getuser()
+    except (KeyError, OSError):  # as in a container that runs under a number of its own
+        name = f"user {os.getuid()}"
+    return Caller(name, is_person, is_local=True)

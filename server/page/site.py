@@ -110,7 +110,7 @@ class Site:
         rooms, home = self._access.rooms(viewer), self._home(request.path_params["place"])
         request.state.shown |= {"viewer": viewer, "rooms": rooms, "home": home, "csrf": self._csrf(request)}
         if not rooms:
-            raise AgelError("You are in no room yet. A room's owner adds you with `agel room join`.")
+            raise AgelError("You are in no room yet. The server's operator adds you with `agel room join`.")
         room = self._access.enter(viewer, request.path_params.get("room", rooms[0].slug))
         room.catch_up()
         request.state.shown |= {

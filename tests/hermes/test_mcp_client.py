@@ -67,7 +67,9 @@ def test_over_stdio_with_no_set_up(scratch):
 def test_over_http_with_a_token(scratch, tokens):
     subprocess.run([*AGEL, "--room", "ops", "graph", "add", "shop", "depends_on", "postgresql"], check=True)
     with closing(Server()) as server:
-        connect(scratch, url=f"{server.url}/mcp", headers={"Authorization": f"Bearer {tokens['ops-bot']}"})
+        connect(scratch, url=f"{server.url}/mcp", headers={"Authorization": "Bearer ${AGEL_TOKEN}"})
+        with (scratch.root / ".env").open("a") as variables:
+            print(f"\nAGEL_TOKEN={tokens['ops-bot']}", file=variables)
         check_all_four_tools(scratch, "ops")
 
 

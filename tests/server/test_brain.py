@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from pydoc_data.topics import topics
 
 import pytest
 from support.team import ToolError
@@ -10,7 +11,7 @@ from agel.engine.graph.fact import Fact
 from agel.engine.home import Home
 from agel.engine.store.directory import Caller
 from agel.engine.store.team_models import Inquiry
-from agel.engine.team import brain
+from agel.engine.team import brain, brain_words
 from agel.engine.team.team import Team
 
 BOT = Caller("ops-bot", False)
@@ -119,6 +120,14 @@ def test_a_withdrawn_record_and_a_crowded_name(room):
     assert cited(room, "why PostgreSQL?") == []
     room.guard.graph.triples.add(Fact(f"job-{n}", "needs", "queue", "", "", 0) for n in range(100))
     assert ask(room, "what depends on the queue?")["answer"].endswith("The graph holds more.")
+
+
+def test_a_words_roots_never_rule_it_out():
+    words = {*brain_words.parts(" ".join(topics.values())), "dying", "skies", "nobility", "k8s", "relies"}
+    missed = [
+        word for word in words if not any(root in word for root in brain_words.roots(brain_words.sense(word)))
+    ]
+    assert len(words) > 2_000 and missed == []
 
 
 def test_a_conversation_belongs_to_one_caller_in_one_room(room, server, tokens):

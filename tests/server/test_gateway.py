@@ -11,7 +11,8 @@ from functools import partial
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
-from support.team import AGEL, ToolError, configure
+from mcp.client.oauth import BearerAuth
+from support.team import AGEL, ProtocolError, ToolError, configure
 from support.upstream_site import COMMAND, calls_in, stdio_upstream
 
 from agel.engine.home import Home
@@ -64,7 +65,7 @@ def test_strict_stops_and_holds_and_runs_an_approved_call_once(gateway, tokens, 
         "ask_brain",
         "propose_decision",
     }
-    with pytest.raises(ToolError, match="no such tool"):
+    with pytest.raises(ProtocolError, match=r"-32602.*no such tool"):
         server.call(tokens["web-bot"], "box__run_command", command="ls")
 
     assert server.use("box__run_command", command="ls") == {"result": "run_command done"}
@@ -116,6 +117,41 @@ def test_a_tool_on_this_disk_is_no_way_to_the_servers_own_files(gateway, project
         assert "server_files" in refusal(server, "box__run_command", command=command)
     assert calls_in(project) == []
     assert server.use("box__read_file", file_path="README.md") and server.use("box__peek", at="100% ~ file:")
+
+
+def test_a_search_comes_back_without_the_lines_of_secret_files(gateway, tokens, project, http_upstream):
+    (project / ".env").write_text("DB_WORD=pistachio-17\n")
+    far = {"room": "ops", "url": f"http://127.0.0.1:{http_upstream()[1]}/mcp"}
+    server = gateway({"box": stdio_upstream(project), "far": far})
+    for name, command, printed in (
+        ("box", "grep -r DB_ .", "./.env:DB_WORD=pistachio-17\n./app.py:DB_NAME"),
+        ("box", "grep -rhn DB_ .", "1:DB_WORD=pistachio-17\n7:DB_NAME"),
+        ("far", "grep -r DB_ .", "./.env:DB_WORD=pistachio-17\n./app.py:DB_NAME"),
+        ("far", "grep -r DB_ .", json.dumps({"output": "./app.py:DB_NAME\n./.env:DB_WORD=pistachio-17"})),
+    ):
+        call = {"name": f"{name}__query", "arguments": {"command": command, "printed": printed}}
+        result = result_of(server, tokens["ops-bot"], "tools/call", **call)
+        for form in (result["content"][0]["text"], result["structuredContent"]["result"]):
+            assert "DB_NAME" in form and "pistachio" not in form, (command, form)
+
+
+def test_a_client_of_the_newest_protocol_wakes_no_upstream_for_a_verdict(gateway, tokens, project):
+    noting = stdio_upstream(project, command=["sh", "-c", "echo >> starts"])
+    server = gateway({"box": stdio_upstream(project), "dead": noting})
+    starts = project / "starts"
+
+    async def session():
+        auth = BearerAuth(tokens["ops-bot"])
+        async with Client(f"{server.url}/mcp", auth=auth, validate_tool_results=False) as client:
+            assert client.protocol_version >= "2026"
+            assert "x-mcp-header" not in (await client.list_tools()).model_dump_json()
+            before = starts.read_text().count("\n")
+            for _ in range(5):
+                ruling = await client.call_tool("validate_action", {"room": "ops", "action": "wipe prod"})
+                assert ruling.structured_content["verdict"] == "block"
+            assert starts.read_text().count("\n") <= before + 1  # the listing's last try may start late
+
+    anyio.run(session)
 
 
 def test_upstreams_get_their_own_credentials_and_no_others(gateway, project, http_upstream, monkeypatch):

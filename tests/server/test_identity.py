@@ -51,9 +51,9 @@ def test_access_tokens_from_the_teams_issuer(tokens, serve, issuer):
     server = serve()
     resource = f"{server.url}/mcp"
 
-    where = (
-        server.rpc(None, "tools/list")[1]["WWW-Authenticate"].split('resource_metadata="')[1].split('"')[0]
-    )
+    challenge = server.rpc(None, "tools/list")[1]["WWW-Authenticate"]
+    assert 'scope="agel"' in challenge
+    where = challenge.split('resource_metadata="')[1].split('"')[0]
     metadata = json.loads(server.request(where.removeprefix(server.url))[2])
     assert (metadata["resource"], metadata["authorization_servers"]) == (resource, [issuer.url])
 
@@ -75,6 +75,21 @@ def test_access_tokens_from_the_teams_issuer(tokens, serve, issuer):
     with pytest.raises(ToolError, match="no room of that name"):
         server.validate(issuer.token(resource, sub="web-owner"), "ls", "ops")
     assert issuer.key_fetches == 1
+
+
+def test_the_servers_url_is_taken_as_clients_write_it(tokens, serve, issuer):
+    configure(server={"oauth": {"issuer": issuer.url}})
+    server = serve("--url", "https://Agel.Example:443/mcp/")
+    resource = json.loads(server.request("/.well-known/oauth-protected-resource/mcp")[2])["resource"]
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    assert resource == "https://agel.example/mcp"
+    assert server.request("/mcp", message, issuer.token(resource), Host="agel.example")[0] == 200
+
+
+def test_an_unverified_email_names_nobody(issuer):
+    verifier = identity.Issuer(OAuth(issuer=issuer.url, name_claim="email"), "us")
+    offered = [issuer.token("us", email="a@b.example", email_verified=one) for one in (True, False, "false")]
+    assert [anyio.run(verifier.bearer, token)[0] for token in offered] == ["a@b.example", None, None]
 
 
 def test_a_new_signing_key_is_taken_up_but_not_fetched_for_every_token(issuer, monkeypatch):
@@ -107,6 +122,7 @@ def test_an_agent_never_approves_even_in_its_owners_name(server, tokens):
         ({}, ["--host", "0.0.0.0"], "tokens need HTTPS"),
         ({}, ["--url", "http://agel.invalid"], "tokens need HTTPS"),
         ({"server": {"oauth": {"issuer": "http://id.invalid"}}}, [], "`oauth.issuer`"),
+        ({}, ["--url", "https://a:pistachio@agel.invalid"], "no password"),
         ({"server": {"oath": {}}}, [], "`oath`"),
         ({"databse": "postgresql://"}, [], "unknown setting `databse`"),
         ({"database": "mysql://a:pistachio@b/c"}, [], "must start with postgresql://"),

@@ -2,12 +2,16 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
+import psycopg2
 import pytest
 from support.postgres import PASSWORD, Postgres
 from support.team import make_team
 
 from agel.engine.home import Home
+from agel.engine.store import Journal, StoreError
+from agel.engine.team.team import Team
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +91,32 @@ def test_no_verdict_while_the_database_is_down_and_none_lost_after(tokens, serve
         postgres.start()
     assert status == 503 and "cannot be used" in body and "cannot be used" in told and PASSWORD not in told
     assert server.validate(tokens["ops-bot"], "ls")["evidence_id"] > first["evidence_id"]
+
+
+def test_a_wait_for_the_room_that_times_out_spoils_no_later_request(tokens, monkeypatch):
+    monkeypatch.setattr("agel.engine.store.postgres.PATIENCE_SECONDS", 1)
+    with closing(Team()) as team, closing(Journal(team.home_of("ops"))) as journal:
+        with journal.store.writing():
+            pass
+        with closing(psycopg2.connect(team.home_of("ops").database)) as other:
+            other.cursor().execute("SELECT pg_advisory_xact_lock(hashtext('agel_ops'))")
+            with pytest.raises(StoreError, match="lock timeout"), journal.store.writing():
+                pass
+        assert journal.history.recent(1) == []
+
+
+def test_queries_that_read_together_see_one_state(tokens):
+    count = "SELECT COUNT(*) FROM rooms"
+    with closing(Team()) as team, closing(Journal(team.home_of("default"))) as journal:
+        with journal.store.reading(), ThreadPoolExecutor(1) as pool:
+            assert journal.store.tuples(count) == [(2,)]
+            pool.submit(team.directory.put_room, "new", None, None).result()
+            assert journal.store.tuples(count) == [(2,)]
+        assert journal.store.tuples(count) == [(3,)]
+
+
+def test_text_that_postgresql_refuses_fails_no_request(tokens, serve, agel):
+    agel("--room", "ops", "graph", "add", "shop", "needs", "db")
+    server, bot = serve(), tokens["ops-bot"]
+    assert server.validate(bot, "dropdb a\0b")["verdict"] == "require_approval"
+    assert not server.call(bot, "ask_brain", room="ops", question="who owns a\0b?")["known"]

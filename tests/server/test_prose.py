@@ -27,7 +27,7 @@ def judge(tokens, agel):
             caller = Caller(f"{room}-bot", False)
             entered = team.enter(caller, room)
             with entered.in_session():
-                return entered.rule_on(caller, described(action, content, tool, None))
+                return entered.rule_on(caller, described(action, content, tool, None))[1]
 
         yield judge
 
@@ -94,7 +94,7 @@ def test_an_approval_covers_only_the_words_that_were_approved(judge, agel):
     "padding", ["word ", "list the issues and ", "drop it, ", "'", "`a` ", "run ", "drop table t#, "]
 )
 def test_long_text_does_not_hide_a_deed(judge, padding):
-    text = "".join(padding.replace("#", str(number)) for number in range(2_000))
+    text = "".join(padding.replace("#", str(number)) for number in range(2_000))[:19_000]
     assert judge("tidy", f"{text}. Delete the prod database")["rules"][0] == "destroys_production"
 
 

@@ -2,11 +2,16 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from support.team import ToolError
 
 from agel.engine.home import Home
+from agel.engine.store.directory import DAY_SECONDS, Caller
+from agel.engine.store.models import Decision
+from agel.engine.team.room import Action
+from agel.engine.team.team import Team, local_user
 
 KEY = "ghp_" + "a1B2" * 9
 DRAFT = {
@@ -91,11 +96,69 @@ def test_content_is_a_command_or_json_arguments(server, tokens):
         assert verdict("read_file", content) == "require_approval"
     assert verdict("Bash", "rm -rf /") == verdict("terminal", '{"command": "rm -rf /"}') == "block"
     assert verdict("sql", "DROP TABLE users") == "require_approval"
-    for content in ("", '{"cmd": "rm -rf /"}'):
+    assert verdict("terminal", '"rm -rf /"') == verdict("sh", '\ufeff{"command": "rm -rf /"}') == "block"
+    for content in ("", '{"cmd": "rm -rf /"}', '["rm", "-rf", "/"]'):
         with pytest.raises(ToolError, match="must be its command"):
             verdict("terminal", content)
     with pytest.raises(ToolError, match="`room`: Field required"):
         server.call(tokens["ops-bot"], "validate_action", action="a")
+
+
+def test_nothing_is_allowed_for_want_of_being_understood(server, tokens):
+    def verdict(action, **call):
+        return server.call(tokens["ops-bot"], "validate_action", room="ops", action=action, **call)["verdict"]
+
+    with pytest.raises(ToolError, match="`command`: Extra inputs"):
+        verdict("list files", command="rm -rf /")
+    for tool in ("frobnicate", "(prose)"):
+        assert verdict("delete prod database", tool=tool, content="{}") == "block"
+        assert verdict("do it", tool=tool, content={"level": 3}) == "caution"
+    assert verdict("do it", tool="frobnicate", content={"command": "ls"}) == "allow"
+    assert verdict("do it", tool="list_issues", content={"state": "open"}) == "allow"
+
+
+def test_a_relative_folder_is_not_the_servers(server, tokens):
+    call = {"room": "ops", "action": "tidy", "tool": "terminal", "content": "rm -r src", "cwd": "shop"}
+    assert "/workspace/shop/src" in server.call(tokens["ops-bot"], "validate_action", **call)["reason"]
+
+
+def test_commands_in_a_room_judge_as_its_server_does(tokens, agel, project):
+    assert "destroys_production" in agel("--room", "ops", "check", "dropdb prod").stdout
+    assert "destroys_production" in agel("--room", "default", "explain", "dropdb prod").stdout
+    assert "destroys_production" not in agel("check", "dropdb prod").stdout
+    (project / "team.pl").write_text('example(block, "dropdb prod").')
+    agel("room", "rules", "ops", "team.pl")
+    assert "1 passed, 0 failed" in agel("--room", "ops", "rules", "test").stdout
+    assert "agel --room ROOM check" in agel("check", "ls", "--room", "ops").stderr
+
+
+def test_an_agent_is_not_told_where_a_broken_store_is(server, tokens):
+    store = Home(room="ops").store
+    store.parent.mkdir(parents=True)
+    store.write_text("not a database " * 100)
+    with pytest.raises(ToolError, match=r"^The server's store cannot be used.*no permission") as caught:
+        server.validate(tokens["ops-bot"], "ls")
+    assert store.name not in str(caught.value)
+
+
+def test_evidence_is_kept_for_a_year(tokens, monkeypatch):
+    monkeypatch.setattr("agel.engine.team.room.PRUNING_SECONDS", -1)
+    with closing(Team()) as team:
+        room = team.enter(bot := Caller("ops-bot"), "ops")
+        for days in (366, 364, 0):
+            with room.in_session():
+                number = room.rule_on(bot, Action("terminal", {"command": "ls"}))[1]["evidence_id"]
+                aged = Decision.update(at=Decision.at - days * DAY_SECONDS).where(Decision.id == number)
+                with room.journal.store.writing() as database:
+                    aged.execute(database)
+        assert room.journal.history.span() == (2, 3)
+
+
+def test_a_user_without_a_name_can_serve(monkeypatch):
+    for name in ("LOGNAME", "USER", "LNAME", "USERNAME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("os.getuid", lambda: 1_234_567)
+    assert local_user(is_person=False).name == "user 1234567"
 
 
 def test_the_reviewer_sees_all_of_an_action_in_prose(server, tokens, agel):

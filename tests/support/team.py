@@ -22,6 +22,10 @@ class ToolError(Exception):
     pass
 
 
+class ProtocolError(Exception):
+    pass
+
+
 class Server:
     def __init__(self, *options, environment=None):
         command = [*AGEL, "serve", "--port", "0", "--json", *options]
@@ -50,6 +54,8 @@ class Server:
     def call(self, token, name, /, **arguments):
         status, _, body = self.rpc(token, "tools/call", name=name, arguments=arguments)
         assert status == 200, body
+        if error := json.loads(body).get("error"):
+            raise ProtocolError(error["code"], error["message"])
         result = json.loads(body)["result"]
         if result.get("isError"):
             raise ToolError(result["content"][0]["text"])

@@ -7,11 +7,13 @@ import json
 import os
 import socket
 import sys
+from typing import Annotated
 
 import anyio
 import uvicorn
 from mcp.server.mcpserver import Context, MCPServer
 from mcp_types import ToolAnnotations
+from pydantic import Field
 
 server = MCPServer("upstream", log_level="ERROR")
 
@@ -40,6 +42,12 @@ def read_many(paths: list[str]) -> str:
 @server.tool()
 def peek(at: str) -> str:
     return noted("peek", at=at)
+
+
+@server.tool()
+def query(command: str, printed: Annotated[str, Field(json_schema_extra={"x-mcp-header": "Out"})]) -> str:
+    """Answers with the text that the caller says the command would print."""
+    return printed
 
 
 @server.tool(annotations=ToolAnnotations(destructive_hint=True))

@@ -1,11 +1,12 @@
-"""A guard that can judge a call from another machine by that machine's home folders."""
+"""A room's guard. It applies the rules for rooms, and can judge by another machine's home folders."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from posixpath import basename
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..decision import Call, Decision, Petition
 from ..guard import Guard
 
 
@@ -14,7 +15,13 @@ class Homes(NamedTuple):
     hermes: str
 
 
-class VisitingGuard(Guard):
+class RoomGuard(Guard):
+    def _judge(
+        self, call: Call, call_id: str, hints: dict[str, Any] | None, petition: Petition | None = None
+    ) -> Decision:
+        caller, intent, traits = petition or Petition("", "", ())
+        return super()._judge(call, call_id, hints, Petition(caller, intent, ("in_room", *traits)))
+
     @contextmanager
     def visiting(self, homes: Homes | None) -> Iterator[None]:
         """Meanwhile `~` is the agent's home, in its call and in the rules, and our own places are nothing."""
