@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import calls
+import commands
 import disk
 import governing
 import graph
@@ -16,6 +17,7 @@ import lessons
 import page
 import remote_judge
 import rule_base
+import soak
 import start
 import team
 import workflows
@@ -50,9 +52,11 @@ with tempfile.TemporaryDirectory() as folder:
         "server": lambda: team.validate_action(rows),
         "page": page.views,
         "judge": lambda: remote_judge.cost_and_noise(in_order),
+        "commands": lambda: commands.everything(rows),
         "jobs": workflows.jobs,
         "governing": lambda: governing.cost_and_noise(in_order),
     }
+    on_request = {"soak": lambda: soak.million(rows)}
     for name in options.only or benchmarks:
         print(f"\n{name}", flush=True)
-        benchmarks[name]()
+        (benchmarks | on_request)[name]()

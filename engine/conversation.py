@@ -18,6 +18,7 @@ Memory = tuple[str, str]  # a kind, and usually a path
 JOB_STEPS = "cron_workflow-"  # and the workflow's name: the conversation that its commands are judged in
 MOST_CALLS = 2_000
 MOST_TEXTS = 200
+MOST_OF_A_KIND = 10_000  # a scheduled job's conversation never ends
 # The trait that a conversation has while it remembers something of a kind. It spares most calls a look.
 _TRAITS = {"refused": "has_history", "outside": "has_read_outside", "secrets": "has_seen_secrets"}
 _TRAITS |= {"secret_copy": "has_copied_secrets", "downloaded": "has_downloaded"}
@@ -90,6 +91,9 @@ class Conversation:
             self._update_traits()
         is_news = key not in known
         known[key] = now
+        if len(known) > MOST_OF_A_KIND:
+            for stale in sorted(known, key=known.__getitem__)[: MOST_OF_A_KIND // 10]:
+                del known[stale]
         return is_news
 
     def _update_traits(self) -> None:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from .errors import AgelError
 
+RETRY_SECONDS = 5.0
 _CLOCK_TICK_NS = 20_000_000
 
 
@@ -22,10 +23,17 @@ class Watch:
         self._name = os.fsencode(path)
         self._is_missing = False
         self._stamps: list[tuple[bytes, int]] | None = None
+        self._retry_at = 0.0
         self.files: list[Path] = []
+
+    def try_again(self) -> None:
+        """The last change could not be taken up. It is told again, but not so soon as to slow each call."""
+        self._retry_at = time.monotonic() + RETRY_SECONDS
 
     def has_changed(self) -> bool:
         """Since it was last asked. The first answer is yes."""
+        if self._retry_at and time.monotonic() > self._retry_at:
+            self._retry_at, self._is_missing, self._stamps = 0.0, False, None
         if self._is_missing and not os.access(self._name, os.F_OK):  # far cheaper than an exception
             return False
         if self._stamps and self._still_hold(self._stamps):
@@ -90,3 +98,12 @@ def write_atomically(path: Path, content: bytes) -> None:
                 os.chown(draft, old.st_uid, old.st_gid)
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+def write_mirror(path: Path, text: str) -> None:
+    """Other processes watch a mirror, so one that a full disk has no room for is at least touched."""
+    try:
+        write_atomically(path, text.encode())
+    except AgelError:
+        with suppress(OSError):
+            path.touch(mode=0o600)

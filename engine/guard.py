@@ -23,7 +23,7 @@ from .learning.lessons import Lessons
 from .outcome import Outcome, outcome_of
 from .particulars import Particulars
 from .perceive import paths
-from .perceive.scene import TOO_MANY_LOOKS, Scene
+from .perceive.scene import Scene
 from .perceive.shell import Surroundings
 from .redact import redact
 from .rules.base import RuleBase
@@ -176,11 +176,7 @@ class Guard:
         return decision
 
     def _fault(self, question: list[Any], error: Exception) -> Finding:
-        if TOO_MANY_LOOKS in str(error):
-            return Finding(
-                "ask", "too_complex", [TOO_MANY_LOOKS], f"is too complex to judge: {TOO_MANY_LOOKS}"
-            )
-        cause = f"{self._policy.culprit(question)}{error}"
+        cause = self._policy.culprit(question) or error
         return Finding("block", "guard_error", [], f"could not be judged, because of this fault: {cause}")
 
     def _projects_changed(self, notes: list[Note]) -> bool:

@@ -3,9 +3,11 @@
 import os
 import select
 import subprocess
-import tempfile
+import threading
 import time
+from collections import deque
 from contextlib import suppress
+from typing import IO
 
 from .errors import Failure
 
@@ -18,12 +20,11 @@ class Pipe:
     """Raises `TimeoutError` at a deadline, and `Failure` once the process has ended."""
 
     def __init__(self, command: list[str], environment: dict[str, str]) -> None:
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as the process)
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=self._errors,
+            stderr=subprocess.PIPE,
             bufsize=0,
             env=environment,
             cwd="/",
@@ -33,6 +34,9 @@ class Pipe:
         self._input, self._output = self._process.stdin, self._process.stdout
         for pipe in (self._input, self._output):
             os.set_blocking(pipe.fileno(), False)
+        self._errors: deque[bytes] = deque(maxlen=32)  # in memory, since the disk may be full
+        self._listener = threading.Thread(target=self._listen, args=[self._process.stderr], daemon=True)
+        self._listener.start()
         self._writable, self._readable = select.poll(), select.poll()
         self._writable.register(self._input, select.POLLOUT)
         self._readable.register(self._output, select.POLLIN)
@@ -75,8 +79,13 @@ class Pipe:
     def kill(self) -> None:
         self._process.kill()
         self._wait_for_exit()
-        for file in (self._input, self._output, self._errors):
+        for file in (self._input, self._output):
             file.close()
+
+    def _listen(self, errors: IO[bytes]) -> None:
+        with errors:
+            while chunk := errors.read(CHUNK):
+                self._errors.append(chunk)
 
     def _wait_for_exit(self) -> None:
         with suppress(subprocess.TimeoutExpired):
@@ -87,8 +96,8 @@ class Pipe:
         status = self._process.returncode or 0
         if status < 0:
             return Failure(f"its worker was killed by signal {-status}")
-        self._errors.seek(0)
-        last_line = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        self._listener.join(timeout=0.5)
+        last_line = b"".join(self._errors).decode(errors="replace").strip().rpartition("\n")[2]
         return Failure(f"its worker exited with status {status}: {last_line[:LAST_WORDS] or 'no message'}")
 
 

@@ -11,6 +11,7 @@ provenance.pl and capabilities.pl. engine/workflows/governed_questions.py has th
 |----------------------------------------|---------------------------------------------------------|
 | acts(Language, Text, Cwd, Input, Argv) | what the code would do                                  |
 | sequence(Text, Cwd, Input, Argv)       | a shell's acts, with what shows that each has succeeded |
+| printed(Words)                         | what this `echo` or `printf` prints                     |
 | producers(Word)                        | the commands whose output the word holds                |
 | upstream(Word)                         | those, and all whose output went into them              |
 | words_among(Text, Vocabulary)          | the words of the vocabulary that the text holds         |

@@ -1,4 +1,5 @@
-:- module(operator_rules, [in_force/1, put_in_force/1, file_rules/1, operator_rule/4, withholds/2, rule_head/1]).
+:- module(operator_rules,
+          [in_force/1, put_in_force/1, file_rules/1, unfile_rules/1, operator_rule/4, withholds/2, rule_head/1]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(policy).
@@ -41,6 +42,12 @@ file_rules(Policy) :-
            ->  assertz(has_cut(Policy, Form))
            ;   forall(clause(Policy:Head, _, Clause), file_clause(Policy, Clause))
            )).
+
+%!  unfile_rules(+Policy) is det.
+
+unfile_rules(Policy) :-
+    retractall(has_cut(Policy, _)),
+    retractall(rule_index:has_form(Policy, _)).
 
 %!  operator_rule(+Policy, +Call, -Verdict, -Reason) is nondet.
 

@@ -17,12 +17,14 @@ is ever in force.
 
 :- thread_local fault/3.
 
+% A module cannot be destroyed, so one that has been emptied holds a later policy.
+:- dynamic vacant/1.
+
 %!  load_policy(+Files, -Answer) is det.
 %   Files lists `[Path, Text]`. Answer is `[Policy, Faults]`; with any fault, nothing stays loaded.
 
 load_policy(Files, [Policy, Faults]) :-
-    flag(agel_policies, Number, Number + 1),
-    atom_concat(policy_, Number, Policy),
+    empty_module(Policy),
     set_module(Policy:base(vocabulary)),
     forall(rule_head(Indicator), dynamic(Policy:Indicator)),
     forall(member([File, Text], Files), load_text(Policy, File, Text)),
@@ -30,10 +32,24 @@ load_policy(Files, [Policy, Faults]) :-
     findall([File, Line, Message], retract(fault(File, Line, Message)), Faults),
     ( Faults == [] -> file_rules(Policy) ; unload_policy(Policy, _) ).
 
+empty_module(Policy) :- retract(vacant(Policy)), !.
+empty_module(Policy) :- flag(agel_policies, Number, Number + 1), atom_concat(policy_, Number, Policy).
+
 %!  unload_policy(+Policy, -Done) is det.
 
 unload_policy(Policy, true) :-
-    forall(rule_source(Policy, Clause, _, _), withdraw(Clause)).
+    forall(rule_source(Policy, Clause, _, _), withdraw(Clause)),
+    unfile_rules(Policy),
+    (   source_file_property(_, load_context(Policy, _, _))     % a library's imports and operators would stay
+    ->  true
+    ;   forall(own_predicate(Policy, Indicator), abolish(Policy:Indicator)),
+        assertz(vacant(Policy))
+    ).
+
+own_predicate(Policy, Name/Arity) :-
+    '$c_current_predicate'(_, Policy:Head),
+    functor(Head, Name, Arity),
+    \+ rule_head(Name/Arity).
 
 %!  trial(+Question, -Faults) is det.
 %   Judges a call under the policy in force. If that goes wrong, the operator's clauses are left out, from
@@ -88,6 +104,7 @@ reporting(File, Line, Goal) :-
 message(refused(Format, Arguments), Message) :-
     !,
     format(atom(Message), Format, Arguments).
+message(error(resource_error(_), _), 'this rule runs out of memory; does it call itself?') :- !.
 message(error(syntax_error(punct(One, Next)), _), Message) :-
     !,
     format(atom(Message), 'syntax error: something is missing between `~w` and `~w`', [One, Next]).

@@ -2,7 +2,7 @@
           [ rule_source/4, simple_form/3, guards_reading/1, file_clause/2, withdraw/1, has_rules/1,
             candidate/5, offered/4, filed_for/4, by_clause/2
           ]).
-:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module(command_line, []).
 :- use_module(effects).
 :- use_module(paths).
@@ -50,12 +50,13 @@ file_clause(Shelf, Clause) :-
     ;   true
     ).
 
-% Whatever matches a pattern has each of the pattern's plain words.
+% Whatever matches a pattern has each of the pattern's plain words. Rules that end alike are spread over the others.
 needed_word(Head, Body, Word) :-
     first_test(Head, Body, matches_pattern, Pattern),
     split_string(Pattern, "{[\\", "", [_]),
     findall(Plain, ( word_of(Pattern, Plain), split_string(Plain, "*?~", "", [_]) ), Words),
-    last(Words, Word).
+    reverse(Words, [Last|Earlier]),
+    ( member(Word, [Last|Earlier]), \+ filed(Word, _, _, _) -> true ; Word = Last ).
 
 first_test(Head, Body, Test, Constant) :-
     Head =.. [_, Text],

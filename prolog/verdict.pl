@@ -28,15 +28,16 @@ most_inferences(30_000_000).
 %   and its notes.
 
 judge(Question, Answer) :-
-    (   bounded(answer(Question, Found))
+    (   catch(bounded(answer(Question, Found)), error(python_error('TooComplex', _), _),
+              too_complex('it names too many files', Found))
     ->  Answer = Found
-    ;   (   in_force(_), bounded(( retractall(in_force(_)), answer(Question, _) ))
-        ->  Fault = block-guard_error('one of the operator\'s rules takes too many steps')
-        ;   Fault = ask-too_complex('it takes too many steps')
-        ),
-        told(Fault, Finding),
-        Answer = [[Finding], []]
+    ;   in_force(_), bounded(( retractall(in_force(_)), answer(Question, _) ))
+    ->  throw(error(format('one of the operator\'s rules takes too many steps', []), _))
+    ;   too_complex('it takes too many steps', Answer)
     ).
+
+too_complex(Limit, [[Finding], []]) :-
+    told(block-too_complex(Limit), Finding).
 
 %!  bounded(:Goal) is semidet.
 %   Runs Goal and takes back whatever it asserts. Fails if it takes too many steps.

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from agel.prolog import bridge
 
-from ..errors import AgelError
-from ..files import write_atomically
+from ..files import write_mirror
 from ..store import Journal, StoreError
 from ..store.row import SUCCESS, Row
 from .episodes import marks
@@ -35,6 +34,7 @@ class Book:
         self.name = next(_names)
         self.lessons: dict[int, Row] = {}
         self._problem: str | None = None
+        self._store_fault: str | None = None
         self.clock: Callable[[], float] = time.time  # a replay of history sets it back
         self._revision = 0
         self._own_home = journal.home  # the model stays there, even if the lessons move
@@ -44,7 +44,8 @@ class Book:
 
     @property
     def problem(self) -> str | None:
-        return self._problem or (self.likeness.problem if "likeness" in vars(self) else None)
+        of_model = self.likeness.problem if "likeness" in vars(self) else None
+        return self._store_fault or self._problem or of_model
 
     @problem.setter
     def problem(self, text: str | None) -> None:
@@ -53,6 +54,7 @@ class Book:
     def move_to(self, journal: Journal) -> None:
         """Use this journal's store from now on."""
         self._journal = journal
+        self._store_read: object = None  # a store that takes its place counts revisions afresh
         self._mirror = journal.home.data / "learned.pl"
         self._watch = self._journal.watch(self._mirror)
         vars(self).pop("shelf", None)
@@ -79,9 +81,12 @@ class Book:
 
     def _catch_up(self) -> None:
         try:
-            changed = self.shelf.changed_since(self._revision) if self._journal.exists() else []
+            changed = self._changes() if self._journal.exists() else []
         except StoreError as fault:
-            self.problem, changed = str(fault), []
+            self._store_fault = str(fault)
+            self._watch = self._journal.watch_again(self._watch)
+            return
+        self._store_fault = None
         if not changed:
             return
         rows = [[row["id"], row.get("anchor", ""), row.get("body", [])] for row in changed]
@@ -90,6 +95,16 @@ class Book:
         self.lessons = {number: row for number, row in lessons.items() if "body" in row}
         self._revision, Book._open = max(row["revision"] for row in changed), None
         self._offer_names()
+
+    def _changes(self) -> list[Row]:
+        """A lesson that has ended, or is gone from the store, is a bare row."""
+        identity = self._journal.store.identity()
+        since = self._revision if self._store_read in (None, identity) else 0
+        changed, gone = self.shelf.changed_since(since), set[int]()
+        if self.lessons and (not since or self.shelf.may_have_pruned(since, changed)):
+            gone = self.lessons.keys() - self.shelf.live_ids()
+        self._store_read, self._revision = identity, since
+        return changed + [{"id": number, "revision": since} for number in gone]
 
     def _offer_names(self) -> None:
         """Tell soft proofs of the firm lessons that name a file."""
@@ -118,8 +133,7 @@ class Book:
     def publish(self) -> None:
         with bridge.lock:
             self._catch_up()
-        with suppress(AgelError):
-            write_atomically(self._mirror, (_HEADER + "".join(map(_entry, self.lessons.values()))).encode())
+        write_mirror(self._mirror, _HEADER + "".join(map(_entry, self.lessons.values())))
 
     def standing(self, number: int) -> list[Any] | None:
         """What the rules need to know of a lesson."""

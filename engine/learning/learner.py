@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _STOPPING_RULES = ("learned", "probe")
 LESSON_RULES = (*_STOPPING_RULES, "likely_to_fail")
+_MOST_SEARCHES = 500
 LONGEST_WAIT = 0.25  # seconds that a conversation's next call waits for its own lesson
 
 
@@ -142,6 +143,8 @@ class Learner:
         if lesson and failure.cause in ("missing_program", "precondition") and decision.call.session:
             words = failure.subject if failure.link == "command" else decision.record()["summary"]
             self._searches[decision.call.session] = Search(lesson, words.split(), failure.error)
+            if len(self._searches) > _MOST_SEARCHES:  # a conversation may end in mid-search
+                del self._searches[next(iter(self._searches))]
         return lesson
 
     def _take_successes(self, observation: Observation, successes: list[Episode]) -> bool:

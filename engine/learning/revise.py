@@ -1,6 +1,6 @@
 """Keeps lessons honest: each episode confirms, widens, narrows or retires them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..store.row import SUCCESS, Row
 from .book import Book
@@ -17,18 +17,12 @@ class Reviser:
     def __init__(self, book: Book) -> None:
         self.book = book
         self._indexed: object = None
-        self._by_factor: dict[Factor, set[int]] = {}
+        self._by_factor: dict[Factor, list[int]] = {}
 
     def covering(self, episode: Episode) -> list[Row]:
         live = self.book.lessons
         if self._indexed is not live:
-            self._indexed = live
-            for lesson in live.values():
-                if "factors" not in lesson:
-                    lesson["factors"] = factors_of(lesson["body"])
-                    self._by_factor.setdefault(max(lesson["factors"], key=_selectiveness), set()).add(
-                        lesson["id"]
-                    )
+            self._index(live)
         numbers = sorted(number for factor in episode.roles for number in self._by_factor.get(factor, ()))
         return [
             lesson
@@ -36,6 +30,14 @@ class Reviser:
             if (lesson["machine"], lesson["anchor"]) == (episode.machine, episode.anchor)
             and episode.has(lesson["factors"])
         ]
+
+    def _index(self, live: dict[int, Row]) -> None:
+        self._indexed, self._by_factor = live, {}
+        for lesson in live.values():
+            if "factors" not in lesson:
+                lesson["factors"] = factors_of(lesson["body"])
+                lesson["filed_under"] = max(lesson["factors"], key=_selectiveness)
+            self._by_factor.setdefault(lesson["filed_under"], []).append(lesson["id"])
 
     def fail(self, failure: Episode) -> int | None:
         """Learn from a stored failure, and return the lesson that now covers it."""
@@ -58,22 +60,29 @@ class Reviser:
         narrower = [
             lesson for lesson in self.book.lessons.values() if explained.issuperset(lesson["evidence"])
         ]
-        for lesson in narrower:
-            self.retire(lesson)
-        return self._adopt(draft, {"repair": next((old["repair"] for old in narrower if old["repair"]), "")})
+        repair = next((old["repair"] for old in narrower if old["repair"]), "")
+        with self.book.shelf.all_or_nothing():
+            for lesson in narrower:
+                self.retire(lesson)
+            return self._adopt(draft, {"repair": repair})
 
     def contradict(self, lesson: Row, success: Episode) -> None:
         """A call that the lesson covers has succeeded. What is left is in doubt until it fails again."""
-        self.retire(lesson)
         stored = self.book.shelf.episodes_by_id(lesson["evidence"])  # some may be forgiven or reset by now
         failures = [Episode.from_row(row) for row in stored if row["cause"] == lesson["cause"]]
-        if lesson["doubted"] or any(failure.subject == success.subject for failure in failures):
-            self.book.shelf.forgive(lesson["evidence"])  # the cause is gone
-            return
-        left = failures
+        is_fixed = lesson["doubted"] or any(failure.subject == success.subject for failure in failures)
+        drafts = [] if is_fixed else list(self._narrower_drafts(failures))
+        with self.book.shelf.all_or_nothing():
+            self.retire(lesson)
+            if is_fixed:
+                self.book.shelf.forgive(lesson["evidence"])
+            for draft in drafts:
+                self._adopt(draft, {"doubted": True, "repair": lesson["repair"]})
+
+    def _narrower_drafts(self, left: list[Episode]) -> Iterator[Draft]:
         for _ in range(_MOST_NARROWED):
             if left and (draft := self._draft(left[0], left[1:])):
-                self._adopt(draft, {"doubted": True, "repair": lesson["repair"]})
+                yield draft
                 left = [failure for failure in left if failure not in draft.evidence]
             else:
                 left = left[1:]

@@ -15,13 +15,14 @@ from ..workflows.governed_questions import WorkflowQuestions
 from . import disk, languages, paths, survey
 from .acts import Act, TooComplex
 from .shell import Producer, Surroundings
+from .shell.builtins import BUILTINS
+from .shell.walk import Shell
 from .survey import Unsaved
 from .unknown import GAP, OPEN, PRINTED
 
 Fact = tuple[str, list[Any], Any]  # a question, its arguments, the answer
 
 MOST_LOOKS = 60_000  # which take about two seconds
-TOO_MANY_LOOKS = "it names too many files"
 
 _KNOWN_START = 3  # characters
 _INTERPRETER_LINE = re.compile(r"#! *(?:\S*/env +(?:-\S+ +)*)?(\S+)")
@@ -46,7 +47,8 @@ class Scene(FlowQuestions, WorkflowQuestions):
         answer = getattr(self, question)(*arguments)
         self.facts.append((question, arguments, answer))
         if len(self.facts) > MOST_LOOKS:
-            raise TooComplex(TOO_MANY_LOOKS)
+            self.facts.clear()  # they prove nothing, and would be slow to store
+            raise TooComplex("it names too many files")
         return answer
 
     # Text
@@ -68,6 +70,10 @@ class Scene(FlowQuestions, WorkflowQuestions):
             )
         except (TooComplex, RecursionError):
             return None
+
+    def printed(self, words: list[str]) -> str | None:
+        """By an `echo` or a `printf` that a wrapper starts, where the shell's own would not be used."""
+        return BUILTINS[words[0]](Shell(self.around, "/", "", []), words[1:])
 
     def producers(self, word: str) -> list[Producer]:
         known = self.around.producers

@@ -48,10 +48,10 @@ class Policy:
         bridge.enforce(self.module, self.landmarks)
 
     def culprit(self, question: list[Any]) -> str:
-        """`file:line: ` for the operator's clause that this call cannot be judged with, if there is one."""
+        """`file:line: fault` for the operator's clause that this call cannot be judged with, if any."""
         with suppress(Exception):  # the fault itself is reported either way
-            for file, line, _ in self._try(question):
-                return f"{file}:{line}: "
+            for file, line, message in self._try(question):
+                return f"{file}:{line}: {message}"
         return ""
 
     def _try(self, question: list[Any]) -> list[Fault]:
@@ -80,8 +80,10 @@ class Policy:
             self._files.add(file.name, text)
 
     def _reload(self) -> None:
-        last_good = self._last_good()
         sources, faults = self._files.read()
+        if self.module and sources == self.sources and not (faults or self.problems):
+            return
+        last_good = self._last_good()
         sources |= {name: last_good[name] for name in faults if name in last_good}
         may_restore = True
         while True:  # each pass gives up some new text
@@ -113,7 +115,7 @@ class Policy:
             bridge.enforce(module, self.landmarks)
             faults = next(filter(None, map(self._try, source.SAMPLES)), [])
             if faults:
-                bridge.call("rule_files", "unload_policy", module)
+                self._unload(module)
         return module, faults
 
     def path(self, name: str) -> str:
@@ -121,7 +123,12 @@ class Policy:
 
     def unload(self) -> None:
         if self.module:
-            bridge.call("rule_files", "unload_policy", self.module)
+            self._unload(self.module)
+            self.module = ""
+
+    def _unload(self, module: str) -> None:
+        bridge.enforce("", self.landmarks)  # since the same module may come back, with other rules
+        bridge.call("rule_files", "unload_policy", module)
 
     def _last_good(self) -> Sources:
         try:

@@ -5,14 +5,14 @@ import os
 import shlex
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Literal, NamedTuple
 
 from agel.engine.errors import AgelError
 from agel.engine.home import PLUGIN_NAME, Home
 from agel.engine.settings import PLACE, SettingsFile
 from agel.engine.store.database import Store
-from agel.engine.store.history import History
+from agel.engine.store.errors import DAMAGED, StoreError
 
 from . import hermes, janus, model, plugin, swipl
 from .config import Config
@@ -130,8 +130,17 @@ class Doctor:
                 raise Fault(f"you cannot write {path}", f"run `chmod u+rw {quoted}`, or chown it")
             if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
                 raise Fault(f"{path} is open to other users", f"run `chmod go-rwx {quoted}`")
-        with _fixed_by(f"stop Hermes and move {store}* aside; a new store is made, without the old history"):
-            History(Store(self._home)).recent(1)
+        try:
+            with closing(Store(self._home)) as opened:
+                opened.check_pages()
+                opened.try_writing()
+        except StoreError as error:
+            recovery = (
+                f"stop Hermes, move {store}* aside, and put a backup in its place if you have one; "
+                "a new store keeps your rules, but not the lessons, graph, grants or history"
+            )
+            fix = recovery if error.remedy == DAMAGED else error.remedy
+            raise Fault(str(error.cause), fix or "mend that, and run `agel doctor` again") from error
         return f"{store} {'opens, and is private' if store.exists() else 'is made at the first decision'}"
 
     def _soft_proofs(self) -> str:

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from agel.engine.backlog import Backlog
+from agel.engine.backlog import MAX_ENTRIES, Backlog
 from agel.engine.decision import STOPPING, Explanation, Record
 from agel.engine.files import Watch
 from agel.engine.home import Home
@@ -82,6 +82,13 @@ class Journal:
         """Says when stored rules may have changed: in a home, that is when the file that mirrors them has."""
         return self.room_rules.watch() if self.home.room else Watch(mirror)
 
+    def watch_again(self, watch: "Watch | EditionWatch") -> "Watch | EditionWatch":
+        """A watch that tells its last change once more, as the store could not be read."""
+        if not isinstance(watch, Watch):
+            return self.room_rules.watch()
+        watch.try_again()
+        return watch
+
     @cached_property
     def history(self) -> "History":
         from .history import History
@@ -101,7 +108,7 @@ class Journal:
         cited: Sequence[str] = (),
         petition: dict[str, str] | None = None,
     ) -> int | None:
-        """Store a decision durably and return its id, or None if the store cannot be written."""
+        """Store a decision durably and return its id. If that fails, it has none, and joins the backlog."""
         row = {**decision.record(), "explanation": explanation, **(petition or {})}
         if row["verdict"] in STOPPING:
             row |= {"key": decision.key, "cited": f" {' '.join(cited)} "}
@@ -109,6 +116,8 @@ class Journal:
             return self.history.add(row)
         except StoreError as fault:
             self.problem = str(fault)
+            if not petition:  # a room refuses what it has no evidence of
+                self.later(decision)
             return None
 
     def outcome(self, call_id: str, exit_code: int | None, error: str) -> None:
@@ -166,12 +175,24 @@ class Journal:
             self._write_decisions(batch)
         except StoreError as fault:
             self.problem = str(fault)
+            self._bound_unwritten()
             return False
         except Exception as fault:  # trying again would fail again, and hold up all that follows
             self.problem = f"{len(batch)} journal entries were lost to {type(fault).__name__}."
         else:
             self.problem = None
         return True
+
+    def _bound_unwritten(self) -> None:
+        """As the backlog does, keep only the newest."""
+        with self._moving_memories, self._unwritten_lock:
+            room = MAX_ENTRIES
+            for conversation, facts in reversed(list(self._unwritten.items())):
+                if room > 0:
+                    del facts[:-room]
+                    room -= len(facts)
+                else:
+                    del self._unwritten[conversation]
 
     def _write_memories(self, conversations: set[str]) -> None:
         for conversation in conversations:

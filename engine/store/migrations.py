@@ -6,7 +6,7 @@ from typing import Any
 from peewee import Database, Model, SchemaManager, fn
 
 from . import models, team_models
-from .errors import StoreError
+from .errors import DAMAGED, StoreError
 from .models import Version
 
 ADDED_IN_2: list[type[Model]] = [models.Triple, models.Name, models.Edition, models.Job, models.JobEvent]
@@ -49,14 +49,16 @@ def _to_version_2(database: Any) -> None:
 STEPS: list[Callable[[Database], None]] = [_to_version_2]
 
 
-def migrate(database: Database) -> None:
-    """Bring a new or older store up to date, all or nothing. Any other is left as it is."""
+def migrate(database: Database, furnish: Callable[[Database], None] | None = None) -> None:
+    """Bring a new or older store up to date, all or nothing. Any other is left as it is.
+
+    `furnish` gives a new one its first rows.
+    """
     latest = len(STEPS) + 1
     found = _version(database)
     if found > latest:
-        raise StoreError(
-            f"it has version {found}, and this AGEL-Comp knows up to {latest}; upgrade AGEL-Comp"
-        )
+        cause = f"it has version {found}, and this AGEL-Comp knows up to {latest}"
+        raise StoreError(cause, "Upgrade AGEL-Comp, and restart Hermes.")
     if found == latest:
         return
     with database.atomic():
@@ -65,6 +67,8 @@ def migrate(database: Database) -> None:
                 step(database)
         else:
             _create(TABLES, database)
+            if furnish:
+                furnish(database)
         Version.insert(number=latest).execute(database)
 
 
@@ -73,5 +77,5 @@ def _version(database: Database) -> int:
     if not tables:
         return 0
     if "versions" not in tables:
-        raise StoreError("it is another program's database; move it away")
+        raise StoreError("it is another program's database", DAMAGED)
     return int(Version.select(fn.MAX(Version.number)).scalar(database))

@@ -63,6 +63,7 @@ class Resets:
         with self._store.writing() as database:
             tables = (Lesson, ImportedRule)
             latest = max(table.select(fn.MAX(table.reset_at)).scalar(database) or 0 for table in tables)
+            _absorb_twins(database, latest)
             lessons = Lesson.select(Lesson.evidence, Lesson.cause).where(Lesson.reset_at == latest)
             evidence: dict[str, list[int]] = {}
             for failures, cause in lessons.tuples().execute(database):
@@ -74,6 +75,21 @@ class Resets:
                 _mark(table, database, None).where(table.reset_at == latest).execute(database)
                 for table in tables
             )
+
+
+def _absorb_twins(database: Database, reset_at: float) -> None:
+    """A lesson that was learned again since its reset ends, and the restored one takes over its failures."""
+    twin = Lesson.alias()
+    pairs = (
+        Lesson.select(Lesson.id, Lesson.evidence, twin.id, twin.evidence, twin.failed_at)
+        .join(twin, on=(twin.body == Lesson.body) & (twin.cause == Lesson.cause) & twin.live)
+        .where(Lesson.reset_at == reset_at)
+    )
+    for number, evidence, twin_number, newer, failed_at in list(pairs.tuples().execute(database)):
+        merged = Lesson.update(evidence=[*newer, *evidence], failed_at=failed_at)
+        merged.where(Lesson.id == number).execute(database)
+        ended = Lesson.update(live=False, revision=next_revision(Lesson, database))
+        ended.where(Lesson.id == twin_number).execute(database)
 
 
 def _mark(table: type[Revised], database: Database, reset_at: float | None) -> Any:

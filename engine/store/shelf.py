@@ -1,6 +1,7 @@
 """Episodes, and the lessons drawn from them."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 
 from peewee import Database, Value, fn
 
@@ -10,6 +11,7 @@ from .row import SUCCESS, Row
 from .rules import next_revision
 
 KEPT_EPISODES = 20_000  # of successes, and again of failures
+KEPT_REVISIONS = 1_000  # changes to lessons, after which one that was retired is removed
 _PRUNED_EVERY = 500  # episodes
 
 
@@ -54,6 +56,10 @@ class Shelf:
         with self._store.writing(durable=False) as database:
             Episode.update(cause="fixed").where(Episode.id.in_(ids)).execute(database)
 
+    def all_or_nothing(self) -> AbstractContextManager[object]:
+        """For changes that must not be parted, such as a lesson's end and the start of its successor."""
+        return self._store.writing()
+
     def save(self, lesson: Row, write_clause: Callable[[int], str] | None = None) -> int:
         """Add or change a lesson. Its clause names its id, so a new one's is written once that is known."""
         with self._store.writing() as database:
@@ -68,6 +74,8 @@ class Shelf:
             number = lesson.get("id") or Lesson.insert(lesson | {"clause": ""}).execute(database)
             changes = lesson | ({"clause": write_clause(number)} if write_clause else {})
             Lesson.update(changes).where(Lesson.id == number).execute(database)
+            if not lesson.get("live", True):
+                _prune_lessons(database, lesson["revision"])
         return int(number)
 
     def changed_since(self, revision: int) -> list[Row]:
@@ -77,6 +85,13 @@ class Shelf:
         with self._store.reading():
             ended = self._store.rows(Lesson.select(Lesson.id, Lesson.revision).where(changed, ~Lesson.live))
             return ended + self._store.rows(Lesson.select(*columns).where(changed, Lesson.live))
+
+    def may_have_pruned(self, revision: int, changed: list[Row]) -> bool:
+        """Whether a lesson can have ended since this revision, and yet not be among those that changed."""
+        return any(row["revision"] > revision + KEPT_REVISIONS for row in changed)
+
+    def live_ids(self) -> set[int]:
+        return {row["id"] for row in self._store.rows(Lesson.select(Lesson.id).where(Lesson.live))}
 
     def search(self, start: int | None, text: str, limit: int) -> list[Row]:
         """Live lessons from this id back, whose clause or error holds the text."""
@@ -95,3 +110,11 @@ def _prune(database: Database) -> None:
             Episode.select(Episode.id).where(kind).order_by(Episode.id.desc()).offset(KEPT_EPISODES).limit(1)
         )
         Episode.delete().where(kind, Episode.id <= last_lost).execute(database)
+
+
+def _prune_lessons(database: Database, revision: int) -> None:
+    """One that was reset may be restored. The newest stays, so no id is used twice."""
+    is_retired = ~Lesson.live & Lesson.reset_at.is_null()
+    newest = Lesson.select(fn.MAX(Lesson.id)).scalar(database)
+    is_old = (Lesson.revision <= revision - KEPT_REVISIONS) & (Lesson.id < newest)
+    Lesson.delete().where(is_retired, is_old).execute(database)

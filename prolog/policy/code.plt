@@ -32,7 +32,7 @@ test(unparsed) :-
     allows(["echo \"unclosed", "ls )"]).
 
 test(limits) :-
-    asks(too_complex,
+    blocks(too_complex,
          [ "echo {1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}{1,2}",
            "env env env env env env env env env env env env env env env env env ls"
          ]).

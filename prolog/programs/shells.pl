@@ -77,6 +77,10 @@ act(printenv, Cmd, shows_environment) :-
 act("echo printf", Cmd, shows_environment) :-   % source .env; echo $KEY
     once(( uses(_, Path), holds_settings(Path) )),
     once(( operand(Cmd, Word), inherited_variable(Word, Name), names_secret(Name) )).
+output("echo printf", Cmd, text(Text)) :-       % sudo echo … >> ~/.bashrc
+    arg(1, Cmd, Program),
+    arguments(Cmd, Words),
+    look(printed([Program|Words]), Text).
 output("env printenv set", Cmd, environment) :-
     operands(Cmd, []).
 

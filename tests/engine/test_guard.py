@@ -56,7 +56,7 @@ def test_any_thread_may_call(judge):
 @pytest.mark.parametrize(
     "command", ["ls " + "x" * 1_300_000, "$(" * 3000 + ")" * 3000, "a=xx; " + "a=$a$a; " * 40]
 )
-def test_past_a_limit_the_verdict_is_ask(judge, command):
+def test_past_a_limit_the_call_is_too_complex(judge, command):
     assert judge(command).rules == ["too_complex"]
 
 
@@ -167,10 +167,3 @@ def test_redaction_does_not_hide_what_is_at_stake(judge, project, command):
 def test_a_nested_field_does_not_pose_as_an_argument_of_a_built_in_tool(guard):
     assert guard.check("search_files", {"path": ".env", "x": {"target": "files"}}).verdict == "ask"
     assert guard.check("mcp__fs__read", {"options": {"path": ".env"}}).verdict == "ask"
-
-
-def test_a_call_that_takes_too_many_looks_asks(judge, monkeypatch):
-    monkeypatch.setattr("agel.engine.perceive.scene.MOST_LOOKS", 5)
-    decision = judge("cat a b c d e f g")
-    assert (decision.verdict, decision.rules) == ("ask", ["too_complex"])
-    assert decision.id

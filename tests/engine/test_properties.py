@@ -1,8 +1,12 @@
+import re
 import shlex
 import subprocess
+from random import Random
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from support.cases import rows_of
 
 from agel.engine.perceive.shell import Surroundings, plain
 from agel.engine.perceive.shell.walk import Shell
@@ -27,6 +31,11 @@ WRAPPERS = [
     lambda text: f"f{len(text)}() {{ {text}\n}}; f{len(text)}",
     lambda text: f"sh <<'END{len(text)}'\n{text}\nEND{len(text)}",
     lambda text: f"python3 -c {shlex.quote(f'import os; os.system({text!r})')}",
+    lambda text: f"time {text}",
+    lambda text: f"mkdir -p /tmp/a && {text}",
+    lambda text: f"if test -n a; then {text}\nfi; ls",
+    lambda text: f"env A=b timeout 5 nohup bash -lc {shlex.quote(text)} &",
+    lambda text: f"{{ date; sudo echo {shlex.quote(text)}; }} | sh",
 ]
 PIECES = [
     *"\"'`$(){}[]<>|&;\\\n#*~= \0⟦⟧",
@@ -63,6 +72,42 @@ def test_wrapping_never_changes_a_verdict(judge, pair):
 @given(wrapped())
 def test_text_that_is_only_echoed_is_allowed(judge, pair):
     assert judge(f"echo {shlex.quote(pair[1])}").verdict == "allow"
+
+
+@pytest.fixture
+def stopped(guard, project):
+    """Each stopped command among the cases, with a way to judge other text in its place."""
+
+    def in_place_of(row):
+        options = {"cwd": row.get("cwd"), "remote": row.get("remote", False)}
+        return lambda text: guard.consider("terminal", row["args"] | {"command": text}, **options)
+
+    rows = [*rows_of("accidents", project), *rows_of("manuals", project)]
+    shell = [row for row in rows if row.get("tool") == "terminal" and "session" not in row]
+    return [(row["args"]["command"], in_place_of(row)) for row in shell if row["expect"] != "allow"]
+
+
+def test_no_wrapping_loosens_a_stopped_case_and_the_proof_agrees(guard, stopped):
+    random = Random(1)
+    for command, judge in stopped:
+        least, nested = STRICTNESS.index(judge(command).verdict), command
+        for wrap in random.sample(WRAPPERS, 3):
+            nested = wrap(nested)
+        for text in [*(wrap(command) for wrap in WRAPPERS), nested]:
+            assert STRICTNESS.index((decision := judge(text)).verdict) >= least, text
+        assert guard.explain(decision)["proofs"][0]["goal"].startswith(f"{decision.verdict}(call, "), nested
+
+
+def test_sudo_before_a_stopped_program_does_not_loosen_it(stopped):
+    for command, judge in stopped:
+        if not re.match(r"\w+=|(cd|for|eval|export|source)\b|\W", command):  # which only a shell can run
+            verdicts = [judge(text).verdict for text in (command, f"sudo {command}")]
+            assert verdicts == sorted(verdicts, key=STRICTNESS.index), command
+
+
+def test_a_stopped_case_that_is_only_echoed_is_allowed(stopped):
+    for command, judge in stopped:
+        assert judge(f"echo {shlex.quote(command)}").verdict == "allow", command
 
 
 @seeded

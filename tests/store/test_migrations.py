@@ -55,6 +55,8 @@ def test_a_released_store_keeps_every_row_and_ends_up_like_a_new_one(journal, du
 def test_the_rules_and_lessons_of_a_released_store_still_decide(journal, dump):
     restore(journal.home, dump)
     with closing(Guard(journal.home.root)) as guard:
+        [(last_failure,)] = sql(journal.home, "SELECT MAX(failed_at) FROM lessons")
+        guard.lessons.book.clock = lambda: last_failure  # or the lesson would have aged
         commands = ["sudo rm /tmp/a", "cat a.ledger", "cat /srv/finance/q1.csv"]
         verdicts = [guard.check("terminal", {"command": one}, remote=True).verdict for one in commands]
     assert verdicts == ["block", "ask", "ask"]

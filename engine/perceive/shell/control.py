@@ -15,7 +15,7 @@ from . import words
 if TYPE_CHECKING:
     from .walk import Shell
 
-_LONGEST_UNROLLED = 500
+_ALWAYS_UNROLLED = 4
 _FILE_TEST = re.compile(r"\[\[? (! )?-[ef] ([\w./-]+) \]\]?")
 _ALWAYS = r"(?:\S*/)?true|:|\[\[? \w+ \]\]?|\(\( ?[1-9] ?\)\)"
 _ENDLESS = re.compile(rf"(?:while\s+(?:{_ALWAYS})|until\s+(?:\S*/)?false)\s*[;\n]|for\s*\(\([^;]*;\s*;")
@@ -104,9 +104,12 @@ def _for(shell: "Shell", node: Node) -> None:
     items = node.children_by_field_name("value")
     values = [word for item in items for word in words.fields(shell, item)] if items else shell.arguments
     name = words.source(variable)
-    for text in values if values and len(values) <= _LONGEST_UNROLLED else [unknown(name)]:
-        shell.variables[name] = text
+    for passes, text in enumerate(values or [unknown(name)]):
+        is_last = passes >= _ALWAYS_UNROLLED and not shell.around.affords_pass()
+        shell.variables[name] = unknown(name) if is_last else text  # which stands for all the rest
         shell.run(body)
+        if is_last:
+            break
     return None
 
 

@@ -8,6 +8,8 @@ Producer = tuple[str, list[str], str, str]  # the gap that stands for its output
 # Loops, functions and variables can multiply a short text without end.
 MOST_COMMANDS = 600_000
 MOST_CHARACTERS = 16_000_000
+MOST_PASSES = 1_000
+_SPARE_COMMANDS = 15_000  # for what follows the loops
 
 
 class Surroundings:
@@ -18,6 +20,7 @@ class Surroundings:
         "home",
         "left_exported",
         "left_in",
+        "passes",
         "producers",
         "visible",
     )
@@ -30,6 +33,7 @@ class Surroundings:
         self.left_exported: dict[str, str] | None = None
         self.left_in: str | None = None  # the folder, if the call's own shell may have moved
         self.commands = 20_000
+        self.passes = MOST_PASSES
         self.characters = MOST_CHARACTERS
 
     def sees(self, path: str) -> bool:
@@ -52,6 +56,11 @@ class Surroundings:
     def admit(self, text: str) -> None:
         """Let new text run as many commands as it could spell out."""
         self.commands = min(self.commands + len(text), MOST_COMMANDS)
+
+    def affords_pass(self) -> bool:
+        """Whether a loop may be unrolled once more."""
+        self.passes -= 1
+        return self.passes >= 0 and self.commands > _SPARE_COMMANDS
 
     def spend(self, characters: int) -> None:
         self.characters -= characters

@@ -1,8 +1,8 @@
 """Parsing, after rewriting the few forms that the grammar misreads.
 
 It ends a heredoc at any line that merely starts with the delimiter, loses what follows `<<EOF` on its
-line, merges neighbouring backquotes, stumbles on a lone `$` and on `$a/$b/`, and puts word and line
-breaks in the wrong places around a backslash.
+line, merges neighbouring backquotes, stumbles on a lone `$` and on `$a/$b/`, puts word and line
+breaks in the wrong places around a backslash, and takes the keyword `time` for a program.
 """
 
 import re
@@ -16,15 +16,17 @@ HEREDOC = "\ue004"  # with a number, names a heredoc as if it were a file
 _parser = Parser(Language(tree_sitter_bash.language()))
 
 _LONE_DOLLAR = r"""\$(?![\w{(\['"@*\#?$!-])"""
-_NEEDS_MENDING = re.compile(r"<<|[`$\\]")
+_NEEDS_MENDING = re.compile(r"<<|[`$\\]|time[ \t]")
 _BACKQUOTED = r"`(?P<command>(?:[^`\\]|\\.)*+)`"
 _IN_QUOTES = re.compile(rf'\\.|"|\$\(|{_BACKQUOTED}', re.DOTALL)
 _IN_CODE = re.compile(
     rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | {_BACKQUOTED}
        | \$\$ | \$(?P<name>[A-Za-z_][A-Za-z0-9_]*+|[0-9]) | {_LONE_DOLLAR}
+       | (?P<timed>(?<![^\s;&|(])time[ \t]++(?:-p[ \t]++)?+(?=[^-\s;&|)]))
        | <<< | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
     re.DOTALL | re.VERBOSE,
 )
+_BEFORE_COMMAND = re.compile(r"(?:\A|[;&\n]|\|\||(?<!=)\()(?:[ \t]|(?:[{!]|do|then|else|if|time)[ \t])*+\Z")
 _WORD = re.compile(r"[^\s;|&()<>`'\"\\]+")
 
 
@@ -75,6 +77,9 @@ class _Mender:
         if token.lastgroup == "delimiter" and self.inside[-1] != "arithmetic":
             self.awaited.append(token)
             return f"< {HEREDOC}{len(self.heredocs) + len(self.awaited) - 1}"
+        if token.lastgroup == "timed":
+            before = self.text[max(token.start() - 200, 0) : token.start()]
+            return "" if _BEFORE_COMMAND.search(before) else written
         if token.lastgroup == "name":
             return f"${{{token['name']}}}"
         if written == "\n":

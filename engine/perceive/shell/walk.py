@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from .. import paths
 from ..acts import Act, TooComplex
-from ..unknown import unknown
+from ..unknown import PRINTED, unknown
 from . import control, plain, redirects, syntax, variables, words
 from .builtins import BUILTINS
 from .parameters import BREAK
@@ -148,6 +148,8 @@ class Shell:
         self.emit(("fed", self.stdin, ("starts", argv)) if self.stdin else ("starts", argv))
         printed = BUILTINS[name](self, argv[1:]) if name in BUILTINS else None
         if self.output is not None:
+            if self.output and PRINTED.fullmatch(self.output[-1]):  # a program ends its last line
+                self.output.append("\n")
             self.output.append(
                 self.around.output_of(argv, self.stdin, self.cwd) if printed is None else printed
             )
