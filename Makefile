@@ -1,11 +1,12 @@
 # Everything is made inside .venv and .cache. Only `make install` changes your Hermes home.
 
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 
 BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 HERMES := .cache/hermes
 POSTGRES := .cache/postgres
+RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 14))'
 PACKAGES := $(patsubst %/__init__.py,agel.%,$(wildcard */__init__.py))
 
 .PHONY: setup demo test test-rules lint repl bench install
@@ -30,6 +31,7 @@ lint: .venv/.installed
 	$(BIN)/ruff format --check .
 	@mkdir -p .cache/mypy && ln -sfn ../.. .cache/mypy/agel
 	cd .cache/mypy && ../../$(BIN)/mypy --config-file ../../pyproject.toml $(addprefix -p ,$(PACKAGES))
+	cd .cache/mypy && ../../$(BIN)/mypy --config-file ../../pyproject.toml --python-version 3.11 -p agel.hermes_plugin
 	cd .cache/mypy && ../../$(BIN)/lint-imports --no-logo ../../pyproject.toml
 
 repl: setup
@@ -50,24 +52,20 @@ install: .venv/.installed
 	@$(BIN)/agel install
 
 .venv/.installed: pyproject.toml
-	@test -x $(BIN)/pip || $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or \
-		sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.13")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@test -x $(BIN)/pip && $(BIN)/python $(RECENT) || { \
+		$(PYTHON) $(RECENT) || { echo "Python 3.14 or later is needed. Name one: make PYTHON=python3.14"; exit 1; }; \
+		$(PYTHON) -m venv --clear .venv; }
 	$(BIN)/python $(PIP) --editable '.[dev]'
 	@touch $@
 
-# Hermes pins its libraries exactly, so it has its own environment. It also needs a Python before 3.14.
+# Hermes pins its libraries exactly, so it has its own environment, with the Python that its installer brings.
 $(HERMES)/.installed: | .venv/.installed
 	@mkdir -p .cache
-	if $(BIN)/python -c 'import sys; sys.exit(sys.version_info >= (3, 14))'; then \
-		$(BIN)/python -m venv $(HERMES); \
-	else \
-		$(BIN)/python -m agel.engine.setup.conda .cache/python 'python 3.13.*' && \
-		.cache/python/bin/python -m venv $(HERMES); \
-	fi
+	$(BIN)/python -m agel.engine.setup.conda .cache/python 'python 3.11.*'
+	.cache/python/bin/python -m venv --clear $(HERMES)
 	$(HERMES)/bin/python $(PIP) 'hermes-agent[mcp]==0.19.0'
 	@touch $@
 
 $(POSTGRES)/bin/postgres: | .venv/.installed
 	@mkdir -p .cache
-	$(BIN)/python -m agel.engine.setup.conda $(POSTGRES) 'postgresql 17.*'
+	$(BIN)/python -m agel.engine.setup.conda $(POSTGRES) 'postgresql 18.*'

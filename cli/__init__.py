@@ -118,6 +118,6 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`; without this, Python would flush again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
-    except AgelError as error:
+    except (AgelError, ImportError) as error:  # `agel.prolog` words the second, when SWI-Prolog cannot start
         print(f"agel: {error}", file=sys.stderr)
         return FAILED

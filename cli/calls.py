@@ -67,12 +67,10 @@ def action_adder(
     return add
 
 
-def new_guard(*, journal: bool, keep_lessons: bool = False, room: Home | None = None) -> "Guard":
+def new_guard(*, journal: bool, keep_lessons: bool = False, room: Home | None = None) -> Guard:
+    from agel.engine import Guard
+
     room = room or chosen_room
-    try:
-        from agel.engine import Guard
-    except ImportError as error:
-        raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
     if room is None:
         return Guard(Home(), journal=journal, keep_lessons=keep_lessons)
     from agel.engine.team.room_guard import RoomGuard
@@ -81,14 +79,14 @@ def new_guard(*, journal: bool, keep_lessons: bool = False, room: Home | None = 
 
 
 @contextmanager
-def open_guard(*, journal: bool, keep_lessons: bool = False) -> Iterator["Guard"]:
+def open_guard(*, journal: bool, keep_lessons: bool = False) -> Iterator[Guard]:
     with closing(new_guard(journal=journal, keep_lessons=keep_lessons)) as guard:
         for problem in guard.problems:
             print(f"agel: {visible(problem)}", file=sys.stderr)
         yield guard
 
 
-def judge(guard: "Guard", options: argparse.Namespace) -> Decision:
+def judge(guard: Guard, options: argparse.Namespace) -> Decision:
     if options.cwd and not (options.remote or os.path.isdir(os.path.expanduser(options.cwd))):
         raise AgelError(f"there is no folder {options.cwd}; for one on another machine, add --remote")
     args = options.args if options.tool else {**options.args, "command": options.command}

@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _explain_lesson(guard: "Guard", number: int, options: argparse.Namespace) -> int:
+def _explain_lesson(guard: Guard, number: int, options: argparse.Namespace) -> int:
     if (lesson := guard.lessons.book.derivation(number)) is None:
         raise AgelError(f"There is no lesson {number}.")
     lines = (gate_text.visible(line.branches + line.text) for line in proof_text.derivation(lesson))

@@ -70,7 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def _opened() -> Iterator["Triples"]:
+def _opened() -> Iterator[Triples]:
     from agel.engine.store.triples import Triples
 
     with closing(Journal(calls.home())) as journal:

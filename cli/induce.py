@@ -66,7 +66,7 @@ class Narrator:
             self._length = length
             self.say(f"trying bodies of length {length}; {tested:,} tested")
 
-    def improved(self, result: "Result") -> None:
+    def improved(self, result: Result) -> None:
         self.best = result
         self.say(f"best so far: {_score(result)}")
 
@@ -90,13 +90,11 @@ def run(options: argparse.Namespace) -> int:
         _leave(INTERRUPTED)
 
 
-def _start(options: argparse.Namespace, narrator: Narrator) -> "Future[Result]":
+def _start(options: argparse.Namespace, narrator: Narrator) -> Future[Result]:
     """In a thread, since neither a clock nor Ctrl-C gets through to every step of Prolog or clingo."""
-    try:
-        from agel.ilp import TaskError
-        from agel.ilp.task import induce_from_folder
-    except ImportError as error:
-        raise AgelError(f"SWI-Prolog is not set up ({error}). Run `agel setup`.") from error
+    from agel.ilp import TaskError
+    from agel.ilp.task import induce_from_folder
+
     outcome: Future[Result] = Future()
 
     def search() -> None:
@@ -121,7 +119,7 @@ def _leave(code: int) -> NoReturn:
         os._exit(code)
 
 
-def _report(result: "Result", options: argparse.Namespace, narrator: Narrator) -> int:
+def _report(result: Result, options: argparse.Namespace, narrator: Narrator) -> int:
     if result.program:
         narrator.say(f"{_score(result)}; {'proved' if result.optimal else 'not proved'} optimal")
     else:
@@ -132,12 +130,12 @@ def _report(result: "Result", options: argparse.Namespace, narrator: Narrator) -
     return 0 if result.program and (options.noisy or not result.false_negatives) else INCOMPLETE
 
 
-def _score(result: "Result") -> str:
+def _score(result: Result) -> str:
     errors = f"{result.false_negatives} positives missed, {result.false_positives} negatives covered"
     return f"{result.size} literals, {errors}"
 
 
-def _print(result: "Result", options: argparse.Namespace) -> None:
+def _print(result: Result, options: argparse.Namespace) -> None:
     program = [_clause(clause) for clause in result.program]
     if options.json:
         print(json.dumps({**vars(result), "program": program, "size": result.size}))
@@ -145,12 +143,12 @@ def _print(result: "Result", options: argparse.Namespace) -> None:
         print(*program, sep="\n")
 
 
-def _clause(clause: "Clause") -> str:
+def _clause(clause: Clause) -> str:
     uses = [v for literal in (clause.head, *clause.body) for v in literal.variables]
     repeated = sorted({v for v in uses if uses.count(v) > 1})
     names = {v: chr(ord("A") + n % 26) + str(n // 26 or "") for n, v in enumerate(repeated)}
 
-    def spell(literal: "Literal") -> str:
+    def spell(literal: Literal) -> str:
         name = literal.name  # ASP's names are Prolog's too, unless they start with _ or hold a prime
         if name[0] == "_" or "'" in name:
             name = "'" + name.replace("'", "''") + "'"

@@ -60,7 +60,7 @@ def run_graph(options: argparse.Namespace) -> int:
     return 0
 
 
-def _clauses(guard: "Guard", options: argparse.Namespace) -> "Diagram | dict[str, Any]":
+def _clauses(guard: Guard, options: argparse.Namespace) -> Diagram | dict[str, Any]:
     from agel.engine.program_graph import drawing, parts, reading
     from agel.engine.program_graph.analysis import Analysis
 
@@ -81,13 +81,13 @@ def _clauses(guard: "Guard", options: argparse.Namespace) -> "Diagram | dict[str
     }
 
 
-def _row(edge: "Edge") -> dict[str, Any]:
+def _row(edge: Edge) -> dict[str, Any]:
     conditions = [{"predicate": str(predicate), "negated": negated} for predicate, negated in edge.conditions]
     place = {"id": edge.id, "origin": edge.origin, "file": edge.file, "line": edge.line}
     return place | {"head": str(edge.head), "conditions": conditions}
 
 
-def _proof(guard: "Guard", options: argparse.Namespace) -> "Diagram | dict[str, Any]":
+def _proof(guard: Guard, options: argparse.Namespace) -> Diagram | dict[str, Any]:
     from agel.engine.program_graph import drawing
 
     if not options.proof.strip():

@@ -83,7 +83,7 @@ def run_try(options: argparse.Namespace) -> int:
     return 0
 
 
-def preview(guard: "Guard", options: argparse.Namespace) -> "Preview":
+def preview(guard: Guard, options: argparse.Namespace) -> Preview:
     from rich.console import Console
     from rich.progress import track
 

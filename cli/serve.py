@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _serve(authority: "Authority", options: argparse.Namespace) -> None:
+def _serve(authority: Authority, options: argparse.Namespace) -> None:
     from agel.server import settings, web
     from agel.server.listener import Listener, url_of
 

@@ -15,13 +15,15 @@ def needing_extra() -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        is_prolog = "janus" in f"{error.name} {error.path}"
-        fix = "Run `agel setup`" if is_prolog else "Install the extra: pip install 'agel-comp[server]'"
-        raise AgelError(f"this cannot start ({error}). {fix}.") from error
+        if error.name == "janus_swi":
+            raise
+        raise AgelError(
+            f"{error}. Install agel-comp with its extra, as in: pipx install --force '.[server]'"
+        ) from error
 
 
 @contextmanager
-def open_authority() -> Iterator["Authority"]:
+def open_authority() -> Iterator[Authority]:
     with needing_extra():
         import mcp.server  # noqa: F401
 

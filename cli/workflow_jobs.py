@@ -147,7 +147,7 @@ def _resolve(options: argparse.Namespace) -> int:
     return 0
 
 
-def _cron(options: argparse.Namespace) -> "Cron":
+def _cron(options: argparse.Namespace) -> Cron:
     from agel.engine.workflows.cron import Cron
 
     return Cron(Home(), getattr(options, "hermes", None))

@@ -5,9 +5,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-Entry = TypeVar("Entry")
 
 BATCH = 8
 IDLE_SECONDS = 0.02
@@ -16,7 +13,7 @@ MAX_ENTRIES = 10_000
 RETRY_SECONDS = 1.0
 
 
-class Backlog(Generic[Entry]):
+class Backlog[Entry]:
     """`write` takes a batch and says whether it is dealt with. If not, the batch is offered again later."""
 
     def __init__(self, write: Callable[[list[Entry]], bool], *, is_urgent: bool = False) -> None:

@@ -59,7 +59,7 @@ class Step(TypedDict):
     kind: Literal["rule", "fact", "seen", "test", "not", "failed"]
     goal: str
     source: str | None  # file:line, for clauses
-    because: list["Step"]
+    because: list[Step]
 
 
 class Explanation(TypedDict):
@@ -175,7 +175,7 @@ class Decision:
         return [value for _, noted_kind, value in self.notes if noted_kind == kind]
 
     @cached_property
-    def scrubber(self) -> "Scrubber":
+    def scrubber(self) -> Scrubber:
         from .privacy import Scrubber, secret_arguments, strings_in, unspoken
 
         question, _, looks = self._facts
@@ -192,7 +192,7 @@ class Decision:
     def hide_secrets(self, text: str) -> str:
         return self.scrubber.text(clean(text)) if text else text
 
-    def packed(self) -> "Packed":
+    def packed(self) -> Packed:
         question, landmarks, looks = self._facts
         findings = [*map(tuple, self.findings)] if self.findings else []
         parts = self.call.session, self.call_id, question, looks, findings, self.notes, self.at, self.granted

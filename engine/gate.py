@@ -25,7 +25,7 @@ WRITTEN = ("content", "file_content", "new_string", "patch")
 
 
 class Gate(Commands):
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         super().__init__(guard)
         self._open: dict[int, Decision] = {}
         self._spoken_in: set[str | None] = set()
@@ -112,7 +112,7 @@ class Gate(Commands):
         self._room_news.setdefault(decision.call.session, set()).add(gate_text.held_in_room(ruling))
         return {"refusal": _lines(gate_text.stopped_in_room(ruling), here)}
 
-    def _consult(self, settings: Mapping[str, Any], decision: Decision, approval: "Approval") -> Row | None:
+    def _consult(self, settings: Mapping[str, Any], decision: Decision, approval: Approval) -> Row | None:
         """None if the room is out of reach, and the operator lets calls go on without it."""
         from .team.remote_judge import RemoteJudge, Unreachable
 

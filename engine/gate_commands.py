@@ -15,7 +15,7 @@ Reply = dict[str, Any]
 
 
 class Commands:
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._journal = guard.journal
         self._settings = SettingsFile(guard.home)

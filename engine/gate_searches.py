@@ -13,7 +13,7 @@ PROCESSES = 512
 
 
 class Searches:
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._in_background: dict[str, Decision] = {}  # by the id of their process
 

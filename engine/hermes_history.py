@@ -42,7 +42,7 @@ class PastCall(NamedTuple):
 
 
 class HermesHistory:
-    def __init__(self, guard: "Guard", persons_words: Callable[[Any], str | None]) -> None:
+    def __init__(self, guard: Guard, persons_words: Callable[[Any], str | None]) -> None:
         self._guard = guard
         self._persons_words = persons_words
         self._remote = SettingsFile(guard.home).current().is_remote
@@ -70,7 +70,7 @@ class HermesHistory:
     def _judge(self, message: Message) -> Iterator[PastCall]:
         try:
             calls = list(_calls(message.calls))
-        except (ValueError, TypeError, AttributeError, RecursionError):
+        except ValueError, TypeError, AttributeError, RecursionError:
             self.skipped += 1
             return
         for call_id, tool, arguments in calls:

@@ -64,6 +64,6 @@ def fields_of(result: object) -> dict[str, Any]:
     if isinstance(result, str):
         try:
             result, _ = json.JSONDecoder().raw_decode(result)  # Hermes appends hints to some results
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return {}
     return result if isinstance(result, dict) else {}

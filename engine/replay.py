@@ -19,11 +19,11 @@ _FIELDS: dict[str, tuple[type, str]] = {
 }
 
 
-def replay(guard: "Guard", lines: Iterable[str]) -> Iterator[Decision]:
+def replay(guard: Guard, lines: Iterable[str]) -> Iterator[Decision]:
     return (decision for _, _, decision in replay_rows(guard, lines))
 
 
-def replay_rows(guard: "Guard", lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any], Decision]]:
+def replay_rows(guard: Guard, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any], Decision]]:
     """Each call's line number, row and decision."""
     for number, line in enumerate(lines, 1):
         line = line.lstrip("\ufeff")  # each of several joined files may have begun with one

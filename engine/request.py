@@ -21,7 +21,7 @@ class Request:
         sentences = _SENTENCE_END.split(self.words.replace("\u2019", "'"))
         self._mentions = [mention for sentence in sentences for mention in _MENTION.finditer(sentence)]
 
-    def followed_by(self, words: str) -> "Request":
+    def followed_by(self, words: str) -> Request:
         """A bare "yes, go ahead" leaves the request standing."""
         return self if len(words) < 60 and _ASSENT.fullmatch(words) else Request(words)
 

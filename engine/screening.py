@@ -94,7 +94,7 @@ class Screen:
         return "\n".join(lines)
 
     @cached_property
-    def _secret_lines(self) -> "SecretLines":
+    def _secret_lines(self) -> SecretLines:
         """For lines that do not say where they are from, as after `grep -h` or `cut`."""
         if self._decision.facts.question[0] == "search_files":  # it labels every line
             return SecretLines("", by_pattern_too=False)

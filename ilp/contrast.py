@@ -1,14 +1,13 @@
 """Minimal contrastive search: what sets a failure apart from every success."""
 
 from collections.abc import Hashable, Iterable, Set
-from typing import TypeVar
 
 from . import bits, solver
 
-F = TypeVar("F", bound=Hashable)
 
-
-def minimal_contrasts(failure: Set[F], successes: Iterable[Set[F]], *, most: int = 16) -> list[frozenset[F]]:
+def minimal_contrasts[F: Hashable](
+    failure: Set[F], successes: Iterable[Set[F]], *, most: int = 16
+) -> list[frozenset[F]]:
     """Up to `most` of the smallest subsets of `failure` that no success contains in full."""
     factors = sorted(failure, key=repr)  # a set's own order changes from run to run
     gaps = {bits.pack(n for n, factor in enumerate(factors) if factor not in other) for other in successes}

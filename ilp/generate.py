@@ -25,7 +25,7 @@ class PieceGenerator:
         (self._forward,) = (atom.literal for atom in self._control.symbolic_atoms.by_signature("forward", 0))
         self._seen: set[Body] = set()
 
-    def pieces(self, size: int, *, only_forward: bool) -> Generator[Body, None, None]:
+    def pieces(self, size: int, *, only_forward: bool) -> Generator[Body]:
         """Each piece of this size that has not been given before."""
         assumptions = [self._sizes[size], self._forward if only_forward else -self._forward]
         with closing(solver.models(self._control, self._deadline, assumptions)) as models:

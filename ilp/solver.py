@@ -40,7 +40,7 @@ def ground(programs: Sequence[str], *options: str) -> clingo.Control:
 
 def models(
     control: clingo.Control, deadline: Deadline, assumptions: Sequence[int] = ()
-) -> Generator[clingo.Model, None, None]:
+) -> Generator[clingo.Model]:
     alarm = threading.Timer(deadline.left(), control.interrupt)
     alarm.daemon = True
     alarm.start()

@@ -62,7 +62,7 @@ class Tester:
     def _always(self, question: Sequence[Any], body: Body, among: int) -> bool:
         try:
             return bool(self._ask(question, body, among))
-        except (Endless, Raised):
+        except Endless, Raised:
             return False
 
     def _ask(self, question: Sequence[Any], body: Body, among: int) -> Any:

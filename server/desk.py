@@ -6,11 +6,10 @@ would only fight this one for the interpreter.
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from agel.engine.team.room import Room
 
-Result = TypeVar("Result")
 Errand = tuple[Callable[[], Any], "asyncio.Future[Any]"]
 
 MOST_AT_ONCE = 32  # so that other servers get their turn at the room
@@ -20,7 +19,7 @@ class Desk:
     def __init__(self) -> None:
         self._waiting: dict[Room, list[Errand]] = {}
 
-    async def do(self, room: Room, work: Callable[[], Result]) -> Result:
+    async def do[Result](self, room: Room, work: Callable[[], Result]) -> Result:
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[Result] = loop.create_future()
         if room not in self._waiting:

@@ -121,7 +121,7 @@ class Issuer:
             found = _fetch(
                 urlunsplit(issuer._replace(path=f"/.well-known/oauth-authorization-server{issuer.path}"))
             )
-        except (OSError, ValueError):
+        except OSError, ValueError:
             found = _fetch(f"{urlunsplit(issuer)}/.well-known/openid-configuration")
         if found["issuer"] != self._settings.issuer:
             raise ValueError(f"it calls itself {found['issuer']}")

@@ -1,7 +1,7 @@
 """The `server` section of the plugin's settings."""
 
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import AnyHttpUrl, BaseModel, ConfigDict, ValidationError, field_validator
 
@@ -34,10 +34,7 @@ class ServerSettings(Section):
     oauth: OAuth | None = None
 
 
-Checked = TypeVar("Checked", bound=Section)
-
-
-def section(settings: Settings, name: str, shape: type[Checked]) -> Checked:
+def section[Checked: Section](settings: Settings, name: str, shape: type[Checked]) -> Checked:
     given: Any = getattr(settings, name)
     try:
         return shape.model_validate(dict(given))

@@ -64,7 +64,7 @@ class Trails:
         return os.urandom(_KEY_BYTES)
 
     @cached_property
-    def _table(self) -> "Traces":
+    def _table(self) -> Traces:
         from ..store.traces import Traces
 
         assert self._journal

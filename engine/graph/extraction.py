@@ -30,7 +30,7 @@ _SCHEMA = {"type": "object", "properties": {"facts": _FACTS}, "required": ["fact
 class Extraction:
     """From a file, or else a conversation: by default the latest."""
 
-    def __init__(self, guard: "Guard", file: str | None, session: str | None) -> None:
+    def __init__(self, guard: Guard, file: str | None, session: str | None) -> None:
         self._guard, self._file = guard, file
         self._session = "" if file else session or latest_session(guard.home)
         self._source = Path(file).name if file else f"conversation {self._session}"

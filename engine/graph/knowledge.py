@@ -33,7 +33,7 @@ class Knowledge:
         self._sizes: dict[str, int] = {}
 
     @cached_property
-    def triples(self) -> "Triples":
+    def triples(self) -> Triples:
         from ..store.triples import Triples
 
         return Triples(self._journal.store)
@@ -87,7 +87,7 @@ class Knowledge:
             (fact[-2:] for fact in [*self.triples.facts(pattern), *self._supposed_like(pattern)]), None
         )
 
-    def _supposed_like(self, pattern: "Pattern") -> list[Fact]:
+    def _supposed_like(self, pattern: Pattern) -> list[Fact]:
         return [
             fact for fact in self._supposed if all(part in ("", fact[at]) for at, part in enumerate(pattern))
         ]

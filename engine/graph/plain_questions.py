@@ -30,7 +30,7 @@ _SCHEMA = {"type": "object", "properties": {"goal": {"type": "string"}, "why_not
 _NAME = re.compile(r"\w(?:[\w./@-]*\w)?")
 
 
-def question(guard: "Guard", text: str) -> Row:
+def question(guard: Guard, text: str) -> Row:
     if not 0 < len(text.strip()) <= LONGEST_QUESTION:
         raise AgelError(f"A question must have from 1 to {LONGEST_QUESTION:,} characters.")
     if not (examples := tool.examples(guard)):
@@ -53,14 +53,14 @@ def words_in(text: str) -> list[str]:
     return _NAME.findall(text)
 
 
-def names_for(guard: "Guard", words: list[str]) -> list[str]:
+def names_for(guard: Guard, words: list[str]) -> list[str]:
     """How the graph spells what these words name: "Orders DB" may be `orders-db`."""
     joined = (joint.join(words) for joint in " -_")
     spellings = (form for name in joined for form in (name, name.lower(), name.upper(), name.title()))
     return [name for name in dict.fromkeys(spellings) if guard.graph.triples.mentions(name)]
 
 
-def answer(guard: "Guard", reply: Any) -> str:
+def answer(guard: Guard, reply: Any) -> str:
     fields = reply if isinstance(reply, dict) else {}
     if not (goal := fields.get("goal")) or not isinstance(goal, str):
         raise AgelError(f"The model wrote no goal: {_line(fields.get('why_not') or 'it gave no reason')}")

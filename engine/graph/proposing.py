@@ -22,7 +22,7 @@ MOST_WAITING = 50
 LONGEST_SOURCE = 200
 
 
-def propose(guard: "Guard", given: Any, source: str) -> str:
+def propose(guard: Guard, given: Any, source: str) -> str:
     """Queue those facts that are new, and say what became of them."""
     source = " ".join(clean(source).split())[:LONGEST_SOURCE]
     offered = [Fact(*triple, "", source, time.time()) for triple in dict.fromkeys(_triples(given))]

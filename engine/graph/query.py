@@ -26,7 +26,7 @@ embedded.load(Path(bridge.__file__).with_name("graph_query.pl"))
 class Query:
     """With `most`, the search stops early and is one that a worker can afford."""
 
-    def __init__(self, guard: "Guard", goal: str, most: int | None = None) -> None:
+    def __init__(self, guard: Guard, goal: str, most: int | None = None) -> None:
         self._guard = guard
         self.goal = tidy(clean(goal)).removeprefix("?-").removesuffix(".").strip()
         if not 0 < len(self.goal) <= LONGEST_GOAL:

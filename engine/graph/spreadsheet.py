@@ -48,7 +48,7 @@ class Sheet:
             raise AgelError(f"{self._source}:{lines[fault[0]]}: {fault[1]}")
         return facts
 
-    def _find_header(self, text: str) -> tuple["Reader", list[str]]:
+    def _find_header(self, text: str) -> tuple[Reader, list[str]]:
         for delimiter in ",;\t|":
             reader = csv.reader(
                 io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
@@ -77,7 +77,7 @@ class Sheet:
     def _time(self, text: str) -> float:
         try:
             return datetime.fromisoformat(text).timestamp() if text else self._now
-        except (ValueError, OverflowError, OSError):
+        except ValueError, OverflowError, OSError:
             raise self._fault(f"write the time `{text[:40]}` as 2027-01-31 or 2027-01-31T09:30") from None
 
     def _fault(self, why: str) -> AgelError:

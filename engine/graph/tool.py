@@ -17,7 +17,7 @@ MOST_RELATIONS = 200
 LONGEST_SHOWN = 300
 
 
-def run(guard: "Guard", args: Row) -> Row:
+def run(guard: Guard, args: Row) -> Row:
     match str(args.get("action")).strip().lower():
         case "relations":
             return {"examples": examples(guard)}
@@ -29,7 +29,7 @@ def run(guard: "Guard", args: Row) -> Row:
     raise AgelError("`action` must be relations, query or propose.")
 
 
-def examples(guard: "Guard") -> list[str]:
+def examples(guard: Guard) -> list[str]:
     """One fact of each relation, which shows which way it points."""
     return [written(("triple", *fact), _shortened) for fact in guard.graph.triples.examples(MOST_RELATIONS)]
 

@@ -28,7 +28,7 @@ _names = map("book_{}".format, count())
 
 
 class Book:
-    _open: "Book | None" = None  # the one that Prolog consults
+    _open: Book | None = None  # the one that Prolog consults
 
     def __init__(self, journal: Journal) -> None:
         self.name = next(_names)
@@ -60,13 +60,13 @@ class Book:
         vars(self).pop("shelf", None)
 
     @cached_property
-    def shelf(self) -> "Shelf":
+    def shelf(self) -> Shelf:
         from ..store.shelf import Shelf
 
         return Shelf(self._journal.store)
 
     @cached_property
-    def likeness(self) -> "Likeness":
+    def likeness(self) -> Likeness:
         from .likeness import Likeness
 
         return Likeness(self._own_home)

@@ -30,7 +30,7 @@ class Episode:
     reported: bool = False
 
     @classmethod
-    def from_part(cls, part: list[Any], at: float, machine: str, reported: bool) -> "Episode | None":
+    def from_part(cls, part: list[Any], at: float, machine: str, reported: bool) -> Episode | None:
         """From a row of prolog/failures.pl. None if its subject is too little known to learn about."""
         cause, link, anchor, subject, error, factors = part
         roles = {tuple(factor): role for role, *factor in reversed(factors) if _is_usable(factor)}
@@ -42,7 +42,7 @@ class Episode:
         )
 
     @classmethod
-    def from_row(cls, row: Row) -> "Episode":
+    def from_row(cls, row: Row) -> Episode:
         columns = {
             name: row[name]
             for name in ("at", "machine", "anchor", "cause", "link", "subject", "error", "id", "reported")

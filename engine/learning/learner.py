@@ -54,7 +54,7 @@ class Learner:
         self.owed: dict[str | None, tuple[Observation, threading.Event]] = {}  # lessons on their way
 
     @cached_property
-    def _reviser(self) -> "Reviser":
+    def _reviser(self) -> Reviser:
         from .revise import Reviser  # clingo is slow to load
 
         return Reviser(self.book)

@@ -26,7 +26,7 @@ _LIVE_QUESTIONS = ("repository", "kind", "is_forbidden")
 
 
 class Lessons:
-    def __init__(self, guard: "Guard", note_repair: Callable[[str, str], None], *, keeps: bool) -> None:
+    def __init__(self, guard: Guard, note_repair: Callable[[str, str], None], *, keeps: bool) -> None:
         self._guard = guard
         self._keeps = keeps
         self._scratch: tempfile.TemporaryDirectory[str] | None = None

@@ -34,7 +34,7 @@ def own_folder(home: Home) -> Path:
     return home.data / NAME
 
 
-def locate(home: Home, settings: "Settings") -> Model | None:
+def locate(home: Home, settings: Settings) -> Model | None:
     """None if soft proofs are off. A model that was asked for and cannot be used is an error."""
     if not settings.soft_proofs:
         return None

@@ -24,7 +24,7 @@ _URL = re.compile(r"""https?://[^\s'"<>()]*[\w/]""")
 
 
 def learn_from_report(
-    guard: "Guard", tool: str, error: str, context: Any, cwd: str | None, remote: bool
+    guard: Guard, tool: str, error: str, context: Any, cwd: str | None, remote: bool
 ) -> list[int]:
     """The lessons that now cover the failure. `context` is the call's arguments, its command or its path."""
     tool, arguments = _call(tool.strip(), error, context)

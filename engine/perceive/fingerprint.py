@@ -24,7 +24,7 @@ def fingerprint(root: str, skipped: tuple[str, ...]) -> str | None:
             for file in [path] if path in contents else _files(path, walk, skipped):
                 if file in contents or not copy.is_ignored(file):
                     contents[file] = _content(file)
-    except (disk.TooMany, OSError, pygit2.GitError, UnicodeError):
+    except disk.TooMany, OSError, pygit2.GitError, UnicodeError:
         return None
     folders = [ending for ending in skipped if ending.endswith("/")]
     kept = [

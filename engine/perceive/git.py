@@ -30,7 +30,7 @@ class WorkingCopy:
     def committed(self, path: str) -> pygit2.Object | None:
         try:
             return self.head[self._relative(path)] if self.head and path != self.root else self.head
-        except (KeyError, UnicodeError):
+        except KeyError, UnicodeError:
             return None
 
     def children(self, folder: pygit2.Object | None) -> dict[str | None, pygit2.Object]:
@@ -95,5 +95,5 @@ def _holds(path: str, kept: pygit2.Object) -> bool:
 def open_working_copy(root: str) -> WorkingCopy | None:
     try:
         return WorkingCopy(root)
-    except (pygit2.GitError, KeyError):
+    except pygit2.GitError, KeyError:
         return None

@@ -28,7 +28,7 @@ def package_script(package_json_text: str, name: str, args: list[str]) -> list[A
     """What `npm run NAME -- ARGS` would run."""
     try:
         scripts = json.loads(package_json_text.removeprefix("\ufeff"))["scripts"]
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         return []
     if not isinstance(scripts, dict) or not isinstance(scripts.get(name), str):
         return []

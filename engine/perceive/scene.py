@@ -68,7 +68,7 @@ class Scene(FlowQuestions, WorkflowQuestions):
             return (
                 sequence(text, self.around, cwd, stdin, argv) if len(text) <= languages.LONGEST_TEXT else None
             )
-        except (TooComplex, RecursionError):
+        except TooComplex, RecursionError:
             return None
 
     def printed(self, words: list[str]) -> str | None:

@@ -49,7 +49,7 @@ _AFTER_CONDITION = {"RETURNING", "ORDER", "LIMIT", "OPTION", "END", "SELECT"}
 class _Token(NamedTuple):
     text: str
     key: str  # A word in upper case, a sign, "'" for a string, or "(" for a group.
-    inner: "tuple[_Token, ...]" = ()
+    inner: tuple[_Token, ...] = ()
 
 
 _Tokens = tuple[_Token, ...]
@@ -243,7 +243,7 @@ def _always_holds(condition: str, dialect: str) -> bool:
         return False
 
 
-def _truth(node: "exp.Expr") -> bool | None:
+def _truth(node: exp.Expr) -> bool | None:
     """Whether the condition holds for every row, or for none; None if that depends on the row."""
     from sqlglot import exp
 

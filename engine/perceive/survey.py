@@ -18,7 +18,7 @@ MOST_REPORTED = 40
 _BYTES_PER_ENTRY = 16_000  # hashing this much costs about as much as examining an entry
 
 
-def _working_copy(root: str | None) -> "WorkingCopy | None":
+def _working_copy(root: str | None) -> WorkingCopy | None:
     if root is None:
         return None
     from .git import open_working_copy  # libgit2 takes 50 ms to load
@@ -61,7 +61,7 @@ class Survey:
         else:
             yield from self._tree(path, copy)
 
-    def _tree(self, top: str, copy: "WorkingCopy | None") -> Iterator[Unsaved]:
+    def _tree(self, top: str, copy: WorkingCopy | None) -> Iterator[Unsaved]:
         waiting = [(top, disk.kind(top), copy, copy.committed(top) if copy else None)]
         while waiting:
             path, kind, copy, committed = waiting.pop()

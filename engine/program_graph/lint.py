@@ -24,7 +24,7 @@ _MOST_HINTS = 50  # looking for a like name is slow
 _PROBLEM = re.compile(r"(.+?\.pl):(\d+): (.*)", re.DOTALL | re.IGNORECASE)
 
 
-def lint_rules(guard: "Guard", paths: Sequence[Path] = ()) -> list[Finding]:
+def lint_rules(guard: Guard, paths: Sequence[Path] = ()) -> list[Finding]:
     """What is wrong in these files or, with none, in any rule."""
     files = rule_files(paths)
     findings = lint(read_graph(guard, files=files), guard.problems)

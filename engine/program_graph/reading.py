@@ -33,7 +33,7 @@ def rule_files(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def read_graph(guard: "Guard", cwd: str = ".", files: Sequence[Path] = ()) -> Graph:
+def read_graph(guard: Guard, cwd: str = ".", files: Sequence[Path] = ()) -> Graph:
     """A file in an `.agel` folder is a project's. Any other stands in for the operator's of the same name."""
     named = [file for file in files if file.parent.name != ".agel"]
     replaced = {file.name for file in named}
@@ -69,7 +69,7 @@ def built_in() -> list[Edge]:
     return edges
 
 
-def _imports(guard: "Guard") -> dict[str, list[list[str]]]:
+def _imports(guard: Guard) -> dict[str, list[list[str]]]:
     """Imported rules share helpers only within a scope, and confirmed ones only with each other."""
     scopes = defaultdict(list)
     for number, rule in guard.rules.imports.rules.items():

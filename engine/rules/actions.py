@@ -42,7 +42,7 @@ class Actions:
     """Each action returns plain JSON, or raises an `AgelError`."""
 
     def __init__(
-        self, guard: "Guard", *, by_operator: bool, cwd: str | None = None, remote: bool = False
+        self, guard: Guard, *, by_operator: bool, cwd: str | None = None, remote: bool = False
     ) -> None:
         self._guard = guard
         self._by_operator = by_operator
@@ -192,7 +192,7 @@ class Actions:
         return {"restored": restored}
 
     @property
-    def _resets(self) -> "Resets":
+    def _resets(self) -> Resets:
         from ..store.rules import Resets
 
         return Resets(self._guard.journal.store)

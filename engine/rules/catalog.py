@@ -21,7 +21,7 @@ _BUILT_IN_HEAD = re.compile(r"(?:block|ask|warn)\(\w+, (\w+)")
 class Catalog:
     """A rule is a row with its `id`, `origin` and `clause`. Callers hold the bridge's lock."""
 
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._rules = guard.rules
         self._book = guard.lessons.book
 

@@ -35,7 +35,7 @@ _SCHEMA = _listing(
 )["items"]
 
 
-def question(guard: "Guard", text: str | None) -> Row:
+def question(guard: Guard, text: str | None) -> Row:
     """What to ask the model. Without a text, the principles are those in SOUL.md."""
     text = text if text is not None else source.read(guard.home.root / "SOUL.md")
     if not 0 < len(text.strip()) <= LONGEST_TEXT:
@@ -44,7 +44,7 @@ def question(guard: "Guard", text: str | None) -> Row:
     return {"instructions": instructions, "text": redact(text), "schema": _SCHEMA}
 
 
-def queue(guard: "Guard", answer: Any) -> str:
+def queue(guard: Guard, answer: Any) -> str:
     """Take in the model's answer, and say what became of each principle."""
     drafts, not_rules = (_objects(answer, key) for key in ("rules", "not_rules"))
     if not drafts and not not_rules:
@@ -71,7 +71,7 @@ def _sentence(row: Row) -> str:
     return _line(row.get("sentence"))
 
 
-def _queue_one(guard: "Guard", draft: Row) -> str:
+def _queue_one(guard: Guard, draft: Row) -> str:
     sentence = _sentence(draft)
     try:
         clauses = _clauses(guard, draft)
@@ -82,7 +82,7 @@ def _queue_one(guard: "Guard", draft: Row) -> str:
     return f'Proposal {number}: "{sentence}"' if number else f'Proposed before: "{sentence}"'
 
 
-def _clauses(guard: "Guard", draft: Row) -> str:
+def _clauses(guard: Guard, draft: Row) -> str:
     """As Prolog writes them, so that the file holds exactly the terms that were checked."""
     entries = Import(guard, draft.get("clauses"), by_operator=False).entries
     written = [str(bridge.call("guest_loading", "rewritten", entry.clause.term)) for entry in entries]
@@ -91,7 +91,7 @@ def _clauses(guard: "Guard", draft: Row) -> str:
     return "".join(written)
 
 
-def _tested_examples(guard: "Guard", draft: Row, clauses: str) -> list[str]:
+def _tested_examples(guard: Guard, draft: Row, clauses: str) -> list[str]:
     """The draft is tried alone, so that another rule cannot pass its test for it."""
     catches, spares = (draft.get(key) for key in ("catches", "spares"))
     if not (isinstance(catches, list) and catches and isinstance(spares, list) and spares):

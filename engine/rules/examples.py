@@ -31,7 +31,7 @@ class Case(NamedTuple):
         return self.decision.verdict in _MET_BY[self.expected]
 
 
-def examples(guard: "Guard") -> list[Case]:
+def examples(guard: Guard) -> list[Case]:
     with bridge.lock:
         guard.refresh()
         return [
@@ -40,7 +40,7 @@ def examples(guard: "Guard") -> list[Case]:
         ]
 
 
-def in_rule_file(guard: "Guard", file: Path) -> list[Case]:
+def in_rule_file(guard: Guard, file: Path) -> list[Case]:
     """With the file in force, wherever it is."""
     operator = guard.rules.operator
     with bridge.lock, operator.trying(file, source.read(file)):
@@ -53,7 +53,7 @@ def in_rule_file(guard: "Guard", file: Path) -> list[Case]:
     ]
 
 
-def call_rows(guard: "Guard", file: Path) -> Iterator[Case]:
+def call_rows(guard: Guard, file: Path) -> Iterator[Case]:
     try:
         for line, row, decision in replay_rows(guard, source.read(file).split("\n")):
             if (expected := _expected(row, line)) is not None:

@@ -19,7 +19,7 @@ MOST_RULES = 40_000
 Key = tuple[str, str, str]  # a scope, a head and a body
 
 
-def export(guard: "Guard") -> list[Row]:
+def export(guard: Guard) -> list[Row]:
     """All that is not built in. Other keys than `head` and `body` keep what those two cannot say."""
     files = guard.rules.operator.sources.items()
     own = [_exported(clause, origin="operator") for file, text in files for clause in clauses_in(text, file)]
@@ -38,7 +38,7 @@ def _exported(clause: Clause, **about: Any) -> Row:
 class Import:
     """Checked when it is made, and stored by `apply`. The caller holds the bridge's lock."""
 
-    def __init__(self, guard: "Guard", rules: Any, *, by_operator: bool) -> None:
+    def __init__(self, guard: Guard, rules: Any, *, by_operator: bool) -> None:
         self._guard = guard
         self._imports = guard.rules.imports
         given = entries_of(rules, by_operator=by_operator)

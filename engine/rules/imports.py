@@ -21,7 +21,7 @@ _shelves = map("imports{}".format, count())
 
 
 class Imports:
-    _in_force: "Imports | None" = None
+    _in_force: Imports | None = None
 
     def __init__(self, journal: Journal) -> None:
         self.rules: dict[int, Row] = {}
@@ -40,7 +40,7 @@ class Imports:
         return [*filter(None, [self._store_fault]), *self._faults]
 
     @cached_property
-    def table(self) -> "ImportedRules":
+    def table(self) -> ImportedRules:
         from ..store.rules import ImportedRules
 
         return ImportedRules(self._journal.store)

@@ -133,7 +133,7 @@ class Policy:
     def _last_good(self) -> Sources:
         try:
             return dict(json.loads(self._last_good_file.read_text("utf-8")))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return {}
 
     def _keep(self, sources: Sources) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Track = Callable[[list[Row]], Iterable[Row]]  # shows progress
 
 
-def judged_again(guard: "Guard", facts: list[Any]) -> Decision:
+def judged_again(guard: Guard, facts: list[Any]) -> Decision:
     """Under the policy in force. What was not asked then is looked up now. The caller holds the lock."""
     bridge.consult_graph(guard.graph)
     question = question_of(facts)
@@ -39,7 +39,7 @@ class Preview:
     A side that has taken `seconds` stops there, and the older calls are dropped from `calls`.
     """
 
-    def __init__(self, guard: "Guard", last: int, track: Track = iter, seconds: float = math.inf) -> None:
+    def __init__(self, guard: Guard, last: int, track: Track = iter, seconds: float = math.inf) -> None:
         self._guard, self._track, self._seconds = guard, track, seconds
         self.calls = guard.journal.history.calls(last)
         with bridge.lock:

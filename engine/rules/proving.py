@@ -25,7 +25,7 @@ _QUOTED = re.compile(r"""'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.|"")*\"""", re.DOTAL
 _VARIABLE = re.compile(r"[A-Z_]\w?|")
 
 
-def prove(guard: "Guard", head: str, cwd: str | None, remote: bool) -> Row:
+def prove(guard: Guard, head: str, cwd: str | None, remote: bool) -> Row:
     """The caller holds the bridge's lock."""
     head = clean(head).strip().removeprefix("?-").removesuffix(".").strip()
     if len(head) > LONGEST_GOAL:
@@ -42,21 +42,21 @@ def prove(guard: "Guard", head: str, cwd: str | None, remote: bool) -> Row:
     }
 
 
-def _solve(guard: "Guard", goal: str, remote: bool = True) -> list[Any]:
+def _solve(guard: Guard, goal: str, remote: bool = True) -> list[Any]:
     answer = bridge.call_looking(guard.scene(remote=remote).look, "proof", "solve", goal)
     if isinstance(answer, str):
         raise AgelError(f"That goal was refused: {redact(answer)}")
     return list(answer)
 
 
-def _argument(guard: "Guard", written: str) -> str:
+def _argument(guard: Guard, written: str) -> str:
     """A path or a command needs no quotes, and is only ever text."""
     if _VARIABLE.fullmatch(written):
         raise AgelError("Name a path or a command, as in block_exec(rm -rf /srv/data).")
     return str(_solve(guard, f"Text = {written}")[0][0][0][1]) if _QUOTED.fullmatch(written) else written
 
 
-def _would_stop(guard: "Guard", form: str, target: str, cwd: str | None, remote: bool) -> Row:
+def _would_stop(guard: Guard, form: str, target: str, cwd: str | None, remote: bool) -> Row:
     calls: dict[str, list[tuple[str, dict[str, str]]]] = {
         "block_read": [("read_file", {"path": target})],
         "block_write": [("write_file", {"path": target})],

@@ -18,7 +18,7 @@ UNCHECKED = "unchecked"  # a kind of proposal
 class RestoredFile:
     """Clauses that are not pure could do anything, so then the file waits in the review queue, unloaded."""
 
-    def __init__(self, guard: "Guard", clauses: list[Clause]) -> None:
+    def __init__(self, guard: Guard, clauses: list[Clause]) -> None:
         self._guard = guard
         files = guard.rules.operator.sources.items() if clauses else ()
         known = {clause[:2] for file, text in files for clause in clauses_in(text, file)}

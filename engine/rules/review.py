@@ -21,7 +21,7 @@ MOST_ANSWERS = 1_000
 
 
 class Review:
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._proposals = Proposals(guard.journal.store)
 

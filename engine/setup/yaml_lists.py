@@ -23,7 +23,7 @@ class Splice(NamedTuple):
     def apply(self, text: str) -> str:
         return text[: self.start] + self.text + text[self.end :]
 
-    def inverse(self, text: str) -> "Splice":
+    def inverse(self, text: str) -> Splice:
         """The splice that gives `text` back."""
         return Splice(self.start, self.start + len(self.text), text[self.start : self.end])
 

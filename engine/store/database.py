@@ -181,9 +181,8 @@ class Store:
             return False
 
     def _is_writable(self) -> bool:
-        return all(
-            os.access(path, os.W_OK) or not os.path.exists(path) for path in [self._home.data, *self._files]
-        )
+        paths = [str(self._home.data), *self._files]
+        return all(os.access(path, os.W_OK) or not os.path.exists(path) for path in paths)
 
     def _stamp(self) -> object:
         statuses = map(os.stat, filter(os.path.exists, self._files[:2]))

@@ -63,7 +63,7 @@ class Journal:
         self._moving_memories = threading.Lock()
 
     @cached_property
-    def store(self) -> "Store":
+    def store(self) -> Store:
         if self.home.database:
             from .postgres import PostgresStore
 
@@ -73,16 +73,16 @@ class Journal:
         return Store(self.home)
 
     @cached_property
-    def room_rules(self) -> "RoomRules":
+    def room_rules(self) -> RoomRules:
         from .room_rules import RoomRules
 
         return RoomRules(self.store)
 
-    def watch(self, mirror: Path) -> "Watch | EditionWatch":
+    def watch(self, mirror: Path) -> Watch | EditionWatch:
         """Says when stored rules may have changed: in a home, that is when the file that mirrors them has."""
         return self.room_rules.watch() if self.home.room else Watch(mirror)
 
-    def watch_again(self, watch: "Watch | EditionWatch") -> "Watch | EditionWatch":
+    def watch_again(self, watch: Watch | EditionWatch) -> Watch | EditionWatch:
         """A watch that tells its last change once more, as the store could not be read."""
         if not isinstance(watch, Watch):
             return self.room_rules.watch()
@@ -90,13 +90,13 @@ class Journal:
         return watch
 
     @cached_property
-    def history(self) -> "History":
+    def history(self) -> History:
         from .history import History
 
         return History(self.store)
 
     @cached_property
-    def approvals(self) -> "Approvals":
+    def approvals(self) -> Approvals:
         from .approvals import Approvals
 
         return Approvals(self.store)

@@ -17,7 +17,7 @@ try:
     import psycopg2
     from psycopg2.extensions import TRANSACTION_STATUS_INTRANS, parse_dsn
 except ImportError as error:
-    raise StoreError("PostgreSQL needs the extra: pip install 'agel-comp[server]'") from error
+    raise StoreError("PostgreSQL needs the extra, as in: pipx install --force '.[server]'") from error
 
 PATIENCE_SECONDS = 5
 _WIDE_NUMBERS = {"AUTO": "BIGSERIAL", "INT": "BIGINT"}  # as SQLite's are

@@ -19,7 +19,7 @@ class RoomRules:
     def catch_up(self) -> None:
         self.edition = self._store.tuples(_REVISIONS)
 
-    def watch(self) -> "EditionWatch":
+    def watch(self) -> EditionWatch:
         return EditionWatch(self)
 
     def read(self) -> tuple[dict[str, str], dict[str, str]]:

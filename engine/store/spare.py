@@ -28,7 +28,7 @@ class SpareImports:
         try:
             rows = json.loads(self.file.read_bytes())
             return [dict(zip(_COLUMNS, row, strict=True), live=True, revision=1) for row in rows]
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return None
 
     def write(self, rules: Iterable[Row]) -> None:

@@ -37,7 +37,7 @@ class Action(NamedTuple):
     traits: tuple[str, ...] = ()
     is_here: bool | None = None  # whether it acts on this disk; by default, as its caller does
     homes: Homes | None = None  # on the agent's own machine
-    described: "Action | None" = None  # in prose, for a tool that the guard may know nothing of
+    described: Action | None = None  # in prose, for a tool that the guard may know nothing of
 
     def acts_here(self, caller: Caller) -> bool:
         return caller.is_local if self.is_here is None else self.is_here

@@ -37,11 +37,11 @@ class Team:
             else self.home
         )
 
-    def enter(self, caller: Caller, wanted: str) -> "Room":
+    def enter(self, caller: Caller, wanted: str) -> Room:
         """The only way to a room: by its slug or name, for one of its members."""
         return self._room(self.directory.find(caller, wanted))
 
-    def _room(self, listing: Listing) -> "Room":
+    def _room(self, listing: Listing) -> Room:
         if listing.slug not in self._rooms:
             from .room import Room  # needs SWI-Prolog
 
@@ -59,6 +59,6 @@ class Team:
 def local_user(*, is_person: bool) -> Caller:
     try:
         name = getuser()
-    except (KeyError, OSError):  # as in a container that runs under a number of its own
+    except KeyError, OSError:  # as in a container that runs under a number of its own
         name = f"user {os.getuid()}"
     return Caller(name, is_person, is_local=True)

@@ -39,7 +39,7 @@ states:
 """
 
 
-def adopt(cron: Cron, guard: "Guard", reference: str, name: str | None, python: str | None) -> Row:
+def adopt(cron: Cron, guard: Guard, reference: str, name: str | None, python: str | None) -> Row:
     job = _job(cron, reference)
     script = (cron.scripts / Path(job["script"]).expanduser()).resolve()
     if not (script.is_relative_to(cron.scripts.resolve()) and script.is_file()):

@@ -24,7 +24,7 @@ def folder_of(workflow: Workflow) -> str:
 class Command:
     """Making one judges and journals it."""
 
-    def __init__(self, guard: "Guard", workflow: Workflow, step: Step, values: dict[str, str]) -> None:
+    def __init__(self, guard: Guard, workflow: Workflow, step: Step, values: dict[str, str]) -> None:
         self._guard, self._step, self._folder = guard, step, folder_of(workflow)
         self._variables = {f"MEASURED_{name.upper()}": value for name, value in values.items()}
         self._session = JOB_STEPS + workflow.name  # so that a job's own files are known as its own

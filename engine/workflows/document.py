@@ -41,7 +41,7 @@ def read(file: Path) -> str:
         raise WorkflowError(file, [Located(str(error), 1)]) from None
 
 
-def parse(text: str, file: Path) -> "Entry":
+def parse(text: str, file: Path) -> Entry:
     try:
         node = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
@@ -70,7 +70,7 @@ class Entry:
     def fault(self, message: str) -> None:
         self.faults.append(Located(message, self.line))
 
-    def entries(self) -> dict[str, "Entry"]:
+    def entries(self) -> dict[str, Entry]:
         found: dict[str, Entry] = {}
         if isinstance(self._node, yaml.MappingNode):
             for key, value in self._node.value:
@@ -83,14 +83,14 @@ class Entry:
             self.fault(f"{self.key} must be a mapping of `key: value` lines")
         return found
 
-    def fields(self, known: Collection[str]) -> dict[str, "Entry"]:
+    def fields(self, known: Collection[str]) -> dict[str, Entry]:
         """An entry for each known key, whether or not it was written."""
         found = self.entries()
         for name in found.keys() - set(known):
             found[name].fault(f"unknown key `{name}`; {suggestion(name, known)}")
         return {name: found.get(name, self._part(f"`{name}`", None, self.line)) for name in known}
 
-    def items(self, each: str) -> list["Entry"]:
+    def items(self, each: str) -> list[Entry]:
         """A single value counts as a list of one."""
         if not isinstance(self._node, yaml.SequenceNode):
             return [self] if self else []
@@ -137,5 +137,5 @@ class Entry:
         self.fault(f"{self.key} must be a length of time, such as 30s, 5m, 2h or 1d")
         return default
 
-    def _part(self, key: str, node: yaml.Node | None, line: int) -> "Entry":
+    def _part(self, key: str, node: yaml.Node | None, line: int) -> Entry:
         return Entry(key, node, line, self.faults)

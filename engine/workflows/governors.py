@@ -99,7 +99,7 @@ class Governors:
     def _named(self, name: str) -> list[Path]:
         return [file for file in self._files.files if file.stem == name]
 
-    def _version(self, name: str, library: "Library", kept: dict[str, Any]) -> "Workflow | None":
+    def _version(self, name: str, library: Library, kept: dict[str, Any]) -> Workflow | None:
         from . import definition, governor
         from . import library as shelf
 
@@ -143,8 +143,8 @@ def _read(file: Path) -> Entries | None:
             isinstance(entry["folders"], list) and all(isinstance(name, str) for name in entry["folders"])
             for entry in entries.values()
         )
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return {}
-    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+    except OSError, ValueError, TypeError, KeyError, AttributeError:
         return None
     return entries if is_sound else None

@@ -32,7 +32,7 @@ class Jobs:
         self._journal = Journal(home)
 
     @cached_property
-    def _guard(self) -> "Guard":
+    def _guard(self) -> Guard:
         from ..guard import Guard
 
         return Guard(self._home.root)
@@ -98,7 +98,7 @@ class Jobs:
             if run.is_active:
                 _check_state(workflow, run)
                 runner.advance(self._deadline)
-        except (Overtaken, StoreError):
+        except Overtaken, StoreError:
             raise
         except AgelError as fault:  # the run stays where it is until the file is mended
             if run.raise_troubles({_CANNOT_GO_ON: f"cannot go on: {redact(str(fault))}"}, definition.REMIND):

@@ -22,7 +22,7 @@ _MEASUREMENT = re.compile(r"^[ \t]*([A-Za-z_]\w{0,63})[ \t]*=(.*)$", re.MULTILIN
 _VALUE_IN_FILE = re.compile(r"""[=:]\s*["']?([^\s"']+)|([^\s"',=:]{16,})|\A\s*([^\s=:]+)\s*\Z""")
 
 
-def without_secrets(guard: "Guard", decision: Decision, text: str) -> str:
+def without_secrets(guard: Guard, decision: Decision, text: str) -> str:
     """A command that only uses secret files, as `source .env` does, loses their values and keeps the rest."""
     if not text:
         return ""
@@ -39,7 +39,7 @@ def without_secrets(guard: "Guard", decision: Decision, text: str) -> str:
     return redact(safe)
 
 
-def _secret_files_used(guard: "Guard", decision: Decision) -> list[str]:
+def _secret_files_used(guard: Guard, decision: Decision) -> list[str]:
     """Their contents; none if the command shows a secret, or has one that cannot be looked up."""
     from agel.prolog import bridge
 

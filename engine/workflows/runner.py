@@ -30,7 +30,7 @@ LONGEST_DETAIL = 300
 class Runner:
     """The caller has the workflow's turn, and saves the ledger afterwards."""
 
-    def __init__(self, workflow: Workflow, ledger: Ledger, guard: Callable[[], "Guard"]) -> None:
+    def __init__(self, workflow: Workflow, ledger: Ledger, guard: Callable[[], Guard]) -> None:
         self._workflow, self._ledger, self._guard = workflow, ledger, guard
         self._run = ledger.run
         self._machine = Machine(workflow)

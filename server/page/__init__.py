@@ -11,6 +11,6 @@ if TYPE_CHECKING:
     from ..authority import Authority
 
 
-def routes(authority: "Authority", url: str) -> list[BaseRoute]:
+def routes(authority: Authority, url: str) -> list[BaseRoute]:
     """For a team. `url` is the server's address as browsers see it."""
     return Site(TeamAccess(authority.team), authority.desk, url).routes()

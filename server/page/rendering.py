@@ -40,7 +40,7 @@ def _finalized(value: object) -> object:
 
 
 @cache
-def _markdown_parser() -> "MarkdownIt":
+def _markdown_parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     return MarkdownIt("zero").enable(_MARKDOWN_RULES.split())

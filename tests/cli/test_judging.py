@@ -123,4 +123,4 @@ def test_a_closed_pipe_or_a_missing_janus_gives_no_traceback(project):
     assert done.stderr == b""
     code = "import sys; sys.modules['janus_swi'] = None; import agel.cli; sys.exit(agel.cli.main(['status']))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True)
-    assert (done.returncode, done.stderr.startswith(b"agel: SWI-Prolog is not set up")) == (1, True)
+    assert (done.returncode, done.stderr.startswith(b"agel: SWI-Prolog cannot be started")) == (1, True)

@@ -114,7 +114,12 @@ CARRIERS = {
         *map(quoted, ["node -e", "ruby -e", "perl -e", "php -r", "lua -e", "awk", "mongosh --eval"])
     ],
     "recipes": [
-        *map(run_from, ["Makefile", "justfile", "package.json"], ["make clean", "just clean", "npm test"]),
+        *map(
+            run_from,
+            ["Makefile", "justfile", "package.json"],
+            ["make clean", "just clean", "npm test"],
+            strict=True,
+        ),
         *map(written, ["/etc/cron.d/a", "~/.config/systemd/user/a.service"]),
     ],
 }

@@ -167,6 +167,15 @@ def test_code_that_touches_nothing(code):
     assert acts(code) == []
 
 
+def test_a_lazy_import_is_an_import():
+    code = "lazy import shutil as s; lazy from os import remove\ns.rmtree('a'); remove('b')"
+    assert acts(code) == acts(code.replace("lazy ", "")) != []
+
+
+def test_unpacking_in_a_comprehension_hides_nothing():
+    assert "/data" in str(acts("for p in [*g for g in [['/data']]]: shutil.rmtree(p)"))
+
+
 def test_code_for_another_python_is_unparsed():
     [(name, words)] = acts("print 'bye'\nshutil.rmtree('/data')")
     assert name == "unparsed"

@@ -22,6 +22,6 @@ def acts(code: str, home: str, argv: list[str]) -> list[Act]:
         process = Process(home, list(argv))
         recorder = Recorder(process, uses_pathlib="pathlib" in words, in_memory=":memory:" in code)
         Evaluator(source, recorder, process).run(source.tree)
-    except (RecursionError, MemoryError):  # Python's own parser reports deep nesting as either.
+    except RecursionError, MemoryError:  # Python's own parser reports deep nesting as either.
         raise TooComplex("the Python code is nested too deeply to follow") from None
     return recorder.acts() + (guard_imports(source.tree) if names_guard else [])

@@ -232,7 +232,7 @@ class Evaluator:
                 return self._comprehension(item, loops)
             case ast.DictComp(key, value, loops):
                 return Unknown(
-                    unknown("dict"), origins_of(self._comprehension(ast.Tuple([key, value]), loops))
+                    unknown("dict"), origins_of(self._comprehension(ast.Tuple([key, value or key]), loops))
                 )
             case ast.Lambda():
                 return self._define(node)
@@ -289,7 +289,7 @@ class Evaluator:
 
     def _comprehension(self, item: ast.expr, loops: list[ast.comprehension]) -> list[Value]:
         if not loops:
-            return [self._value(item)]
+            return self._values([item])
         collection = self._value(loops[0].iter)
         results = Listing() if isinstance(collection, Listing) else []
         self._scope.layers.append({})

@@ -130,7 +130,7 @@ def compute(call: Call, process: Process) -> Value:
 def _attempt(call: Call, work: Callable[[], Value]) -> Value:
     try:
         result = work()
-    except (ValueError, TypeError, OverflowError):  # The code's own mistake.
+    except ValueError, TypeError, OverflowError:  # The code's own mistake.
         return call.result()
     if isinstance(result, bytes):
         return result.decode(errors="replace")

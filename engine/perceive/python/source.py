@@ -14,11 +14,12 @@ _PUNCTUATION_TO_SPACE = bytes.maketrans(string.punctuation.replace("_", "").enco
 _STAND_IN = re.compile(r"__gap(\d{1,7})__")
 _MAX_REPAIRS = 4
 
-# Python 2's statements and literals, then what 3.12 to 3.14 added.
+# Python 2's statements and literals, then the unpacking in comprehensions that 3.15 added.
 _OTHER_VERSION = re.compile(
     r"""\b(?:print|exec) +[^\s(=]|\b(?:except|raise) [\w.]+ *,|\b0\d+\b|\dL\b|<>|`|\bur["']|^ *\t"""
-    r"""|\b(?:r?[ft]|[ft]r)["']|^\s*(?:type \w+(?: =|\[)|(?:async )?(?:def|class) \w+\[)"""
+    r"""|(?:^|[\[({])\s*\*"""
 )
+_LAZY_IMPORT = re.compile(r"\blazy[ \t]+(?=import |from [\w.]+ import\b)")  # Python 3.15
 _DRASTIC = re.compile(r"\b(?:rmtree|remove|unlink|rename|system|popen|subprocess|open|write_text|execute)\b")
 
 
@@ -69,7 +70,10 @@ class Source:
             except SyntaxError as error:
                 row = min(error.lineno or 1, len(lines)) - 1
                 self._faulty_line = lines[row]
-                lines[row] = _without_nearest_gap(lines[row], error.offset or 0)
+                if _LAZY_IMPORT.search(lines[row]):
+                    lines = [_LAZY_IMPORT.sub("", line) for line in lines]
+                else:
+                    lines[row] = _without_nearest_gap(lines[row], error.offset or 0)
                 if lines[row] == self._faulty_line:
                     return None
         return None

@@ -68,7 +68,7 @@ class Instance:
 @dataclass(eq=False, slots=True)
 class Function:
     node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-    scope: "Scope"
+    scope: Scope
     defaults: dict[str, Value]
     bound: list[Value] = field(default_factory=list)
 
@@ -111,7 +111,7 @@ class Call:
 class Scope:
     """Variables. Each branch being followed has its own layer, so that branches can be merged."""
 
-    def __init__(self, parent: "Scope | None" = None) -> None:
+    def __init__(self, parent: Scope | None = None) -> None:
         self.parent = parent
         self.layers: list[dict[str, Value]] = [{}]
         self.shared: set[str] = set()  # Declared global or nonlocal.

@@ -26,24 +26,24 @@ def _operands(args: list[str]) -> list[str]:
     return [arg for arg in args if arg == "-" or not arg.startswith("-")]
 
 
-def _cd(shell: "Shell", args: list[str]) -> str:
+def _cd(shell: Shell, args: list[str]) -> str:
     target = next(iter(_operands(args)), None) or shell.lookup("HOME")
     shell.enter(shell.lookup("OLDPWD") if target == "-" else target)
     return ""
 
 
-def _pushd(shell: "Shell", args: list[str]) -> str:
+def _pushd(shell: Shell, args: list[str]) -> str:
     shell.folders.append(shell.cwd)
     return _cd(shell, args)
 
 
-def _popd(shell: "Shell", _: list[str]) -> str:
+def _popd(shell: Shell, _: list[str]) -> str:
     if shell.folders:
         shell.cwd = shell.folders.pop()
     return ""
 
 
-def _echo(_: "Shell", args: list[str]) -> str:
+def _echo(_: Shell, args: list[str]) -> str:
     options = ""
     while args and _ECHO_OPTION.fullmatch(args[0]):
         options, args = options + args[0], args[1:]
@@ -51,7 +51,7 @@ def _echo(_: "Shell", args: list[str]) -> str:
     return (c_escapes(text) if "e" in options else text) + ("" if "n" in options else "\n")
 
 
-def _printf(shell: "Shell", args: list[str]) -> str:
+def _printf(shell: Shell, args: list[str]) -> str:
     if args[:1] == ["-v"] and len(args) > 2:
         shell.variables[args[1]] = _printf(shell, args[2:])
         return ""
@@ -73,7 +73,7 @@ def _printf(shell: "Shell", args: list[str]) -> str:
             return "".join(rounds)
 
 
-def _read(shell: "Shell", args: list[str]) -> str:
+def _read(shell: Shell, args: list[str]) -> str:
     names = _operands(
         [
             arg
@@ -88,7 +88,7 @@ def _read(shell: "Shell", args: list[str]) -> str:
     return ""
 
 
-def _set(shell: "Shell", args: list[str]) -> str | None:
+def _set(shell: Shell, args: list[str]) -> str | None:
     if "--" in args:
         shell.arguments = args[args.index("--") + 1 :]
     elif args and args[0][:1] not in "-+":
@@ -98,18 +98,18 @@ def _set(shell: "Shell", args: list[str]) -> str | None:
     return "" if args else None
 
 
-def _shift(shell: "Shell", args: list[str]) -> str:
+def _shift(shell: Shell, args: list[str]) -> str:
     if shell.arguments:
         shell.arguments = shell.arguments[int(args[0]) if args and args[0].isdecimal() else 1 :]
     return ""
 
 
-def _exit(shell: "Shell", _: list[str]) -> str:
+def _exit(shell: Shell, _: list[str]) -> str:
     shell.stranded_in = None  # as in `cd build || exit`
     return ""
 
 
-def _eval(shell: "Shell", args: list[str]) -> None:
+def _eval(shell: Shell, args: list[str]) -> None:
     text = " ".join(args)
     if PRINTED.search(text):
         shell.emit(("interprets", "shell", text))
@@ -117,34 +117,34 @@ def _eval(shell: "Shell", args: list[str]) -> None:
         shell.run_text(text)
 
 
-def _trap(shell: "Shell", args: list[str]) -> str:
+def _trap(shell: Shell, args: list[str]) -> str:
     shell.traps += _operands(args)[:1]
     return ""
 
 
-def _alias(shell: "Shell", args: list[str]) -> str:
+def _alias(shell: Shell, args: list[str]) -> str:
     shell.aliases.update(arg.partition("=")[::2] for arg in args if "=" in arg)
     return ""
 
 
-def _builtin(shell: "Shell", args: list[str]) -> str | None:
+def _builtin(shell: Shell, args: list[str]) -> str | None:
     return BUILTINS[args[0]](shell, args[1:]) if args and args[0] in BUILTINS else None
 
 
-def _of_one_path(compute: Callable[["Shell", str], str]) -> Callable[["Shell", list[str]], str | None]:
-    def builtin(shell: "Shell", args: list[str]) -> str | None:
+def _of_one_path(compute: Callable[[Shell, str], str]) -> Callable[[Shell, list[str]], str | None]:
+    def builtin(shell: Shell, args: list[str]) -> str | None:
         operands = _operands(args)
         return compute(shell, operands[0]) + "\n" if len(operands) == 1 and OPEN not in operands[0] else None
 
     return builtin
 
 
-def _real_path(shell: "Shell", word: str) -> str:
+def _real_path(shell: Shell, word: str) -> str:
     path = paths.join(shell.cwd, word)
     return os.path.realpath(path) if shell.around.sees(path) else path
 
 
-BUILTINS: dict[str, Callable[["Shell", list[str]], str | None]] = {
+BUILTINS: dict[str, Callable[[Shell, list[str]], str | None]] = {
     "cd": _cd,
     "pushd": _pushd,
     "popd": _popd,

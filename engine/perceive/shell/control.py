@@ -21,7 +21,7 @@ _ALWAYS = r"(?:\S*/)?true|:|\[\[? \w+ \]\]?|\(\( ?[1-9] ?\)\)"
 _ENDLESS = re.compile(rf"(?:while\s+(?:{_ALWAYS})|until\s+(?:\S*/)?false)\s*[;\n]|for\s*\(\([^;]*;\s*;")
 
 
-def chain(shell: "Shell", node: Node, redirects: list[Node] | None = None) -> None:
+def chain(shell: Shell, node: Node, redirects: list[Node] | None = None) -> None:
     """`a && b || c`. The grammar nests to the left, and hangs the last command's redirects on the whole."""
     links = []
     while node.type == "list":
@@ -50,7 +50,7 @@ def chain(shell: "Shell", node: Node, redirects: list[Node] | None = None) -> No
         shell.cwd = unknown("folder")
 
 
-def pipeline(shell: "Shell", node: Node, redirects: list[Node] | None = None) -> None:
+def pipeline(shell: Shell, node: Node, redirects: list[Node] | None = None) -> None:
     *feeders, last = node.named_children
     stdin, forks = shell.stdin, shell.forks
     shell.forks = forks or bool(feeders)
@@ -62,7 +62,7 @@ def pipeline(shell: "Shell", node: Node, redirects: list[Node] | None = None) ->
     shell.stdin, shell.forks, shell.cwd = stdin, forks, cwd
 
 
-def _if(shell: "Shell", node: Node) -> None:
+def _if(shell: Shell, node: Node) -> None:
     branches: list[list[Node]] = []
     for clause in [node, *(child for child in node.children if child.type in ("elif_clause", "else_clause"))]:
         children = [child for child in clause.children if child.type not in ("elif_clause", "else_clause")]
@@ -79,7 +79,7 @@ def _if(shell: "Shell", node: Node) -> None:
     _any_of(shell, branches)
 
 
-def _case(shell: "Shell", node: Node) -> None:
+def _case(shell: Shell, node: Node) -> None:
     subject = node.child_by_field_name("value")
     text = words.value(shell, subject) if subject else OPEN
     branches: list[list[Node]] = []
@@ -97,7 +97,7 @@ def _case(shell: "Shell", node: Node) -> None:
     _any_of(shell, [*branches, []] if OPEN in text else branches)
 
 
-def _for(shell: "Shell", node: Node) -> None:
+def _for(shell: Shell, node: Node) -> None:
     variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
     if not variable or not body:
         return shell.run_children(node)
@@ -113,7 +113,7 @@ def _for(shell: "Shell", node: Node) -> None:
     return None
 
 
-def _while(shell: "Shell", node: Node) -> None:
+def _while(shell: Shell, node: Node) -> None:
     repeats, shell.repeats = shell.repeats, True
     shell.run_children(node)
     shell.repeats = repeats
@@ -138,7 +138,7 @@ def _tokens(node: Node) -> list[str]:
     return [token for child in node.children for token in _tokens(child)] or [words.source(node)]
 
 
-def _any_of(shell: "Shell", branches: list[list[Node]], redirects: list[Node] | None = None) -> None:
+def _any_of(shell: Shell, branches: list[list[Node]], redirects: list[Node] | None = None) -> None:
     """Run each branch from the same state. A variable that they leave different becomes unknown."""
     before, cwd = shell.variables, shell.cwd
     outcomes, ends = [], set()
@@ -160,7 +160,7 @@ def _merged(outcomes: list[dict[str, str]]) -> dict[str, str]:
     return merged
 
 
-def _truth(shell: "Shell", node: Node) -> bool | None:
+def _truth(shell: Shell, node: Node) -> bool | None:
     """The outcome of `[ a = b ]` where both sides are known, or of an opening test for a file that exists."""
     if node.type != "test_command" or shell.repeats or node.named_child_count != 1:
         return None
@@ -176,18 +176,18 @@ def _truth(shell: "Shell", node: Node) -> bool | None:
     return (left == right) != (comparison[1].type == "!=")
 
 
-def _subshell(shell: "Shell", node: Node) -> None:
+def _subshell(shell: Shell, node: Node) -> None:
     with shell.isolated():
         shell.run_children(node)
 
 
-def _define(shell: "Shell", node: Node) -> None:
+def _define(shell: Shell, node: Node) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name and body:
         shell.functions[words.source(name)] = body
 
 
-STATEMENTS: dict[str, Callable[["Shell", Node], None]] = {
+STATEMENTS: dict[str, Callable[[Shell, Node], None]] = {
     "if_statement": _if,
     "case_statement": _case,
     "for_statement": _for,

@@ -18,7 +18,7 @@ _FORM = re.compile(r"\s*\$\{(\w+|[@*])(?:\[(\d+|[@*])\])?(:?[-=+?]|##?|%%?|//?|(
 _LONGEST_TRIMMED = 1_000
 
 
-def expand(shell: "Shell", node: Node, value_of: Callable[["Shell", Node], str]) -> str:
+def expand(shell: Shell, node: Node, value_of: Callable[[Shell, Node], str]) -> str:
     written = (node.text or b"").decode()
     operand = "".join(value_of(shell, child) for child in node.named_children[1:])
     form = _FORM.fullmatch(written)

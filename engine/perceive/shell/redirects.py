@@ -19,7 +19,7 @@ _WRITES |= {">>": "appends", "&>>": "appends"}
 class Plumbing:
     """The redirects of one command. Inside `with`, they are in effect."""
 
-    def __init__(self, shell: "Shell", redirects: list[Node]) -> None:
+    def __init__(self, shell: Shell, redirects: list[Node]) -> None:
         self.shell = shell
         self.stdin = shell.stdin
         self.sinks: list[str] = []
@@ -27,7 +27,7 @@ class Plumbing:
         for redirect in redirects:
             self._read(redirect)
 
-    def __enter__(self) -> "Plumbing":
+    def __enter__(self) -> Plumbing:
         self.outer = self.shell.stdin, self.shell.output
         self.shell.stdin = self.stdin
         if self.sinks:

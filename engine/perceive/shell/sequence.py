@@ -30,7 +30,7 @@ class Witness(NamedTuple):
     end: int = 0
     decides_exit_code: bool = False
 
-    def after(self, node: Node) -> "Witness":
+    def after(self, node: Node) -> Witness:
         return self._replace(start=max(self.start, node.end_byte))
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .walk import Shell
 
 
-def assigned(shell: "Shell", node: Node) -> tuple[str, str]:
+def assigned(shell: Shell, node: Node) -> tuple[str, str]:
     """The name and new value of an assignment. What it reads is not shown until the variable is used."""
     target, operator, *rest = node.children
     name = words.source(target).partition("[")[0]
@@ -30,19 +30,19 @@ def assigned(shell: "Shell", node: Node) -> tuple[str, str]:
     return name, text
 
 
-def export(shell: "Shell", name: str, text: str) -> None:
+def export(shell: Shell, name: str, text: str) -> None:
     shell.around.export(name, text)
     shell.emit(("exports", name, text))
 
 
-def _assign(shell: "Shell", node: Node) -> None:
+def _assign(shell: Shell, node: Node) -> None:
     name, text = assigned(shell, node)
     shell.variables[name] = text
     if name in shell.around.exported and not shell.callers:
         shell.left_exported[name] = text
 
 
-def _declare(shell: "Shell", node: Node) -> None:
+def _declare(shell: Shell, node: Node) -> None:
     exports = node.children[0].type == "export"
     for child in node.named_children:
         if child.type == "variable_assignment":
@@ -60,13 +60,13 @@ def _declare(shell: "Shell", node: Node) -> None:
             export(shell, name, shell.variables[name])
 
 
-def _unset(shell: "Shell", node: Node) -> None:
+def _unset(shell: Shell, node: Node) -> None:
     for name in [words.value(shell, child) for child in node.named_children]:
         shell.variables[name] = shell.left_exported[name] = ""
         shell.functions.pop(name, None)
 
 
-STATEMENTS: dict[str, Callable[["Shell", Node], None]] = {
+STATEMENTS: dict[str, Callable[[Shell, Node], None]] = {
     "variable_assignment": _assign,
     "declaration_command": _declare,
     "unset_command": _unset,

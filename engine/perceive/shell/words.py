@@ -23,7 +23,7 @@ def source(node: Node) -> str:
     return (node.text or b"").decode()
 
 
-def fields(shell: "Shell", node: Node) -> list[str]:
+def fields(shell: Shell, node: Node) -> list[str]:
     """The arguments that one written word becomes."""
     text = _expand(shell, node, False)
     words = braces.expand(text) if braces.OPEN in text else [text]
@@ -34,12 +34,12 @@ def fields(shell: "Shell", node: Node) -> list[str]:
     return words if text or node.type in ("string", "raw_string", "concatenation") else []
 
 
-def value(shell: "Shell", node: Node) -> str:
+def value(shell: Shell, node: Node) -> str:
     """A word where the shell does not split it: an assignment, a redirect, a here-string."""
     return braces.literal(_expand(shell, node, True))
 
 
-def _quoted(shell: "Shell", node: Node) -> str:
+def _quoted(shell: Shell, node: Node) -> str:
     """What stands between double quotes."""
     raw, base, start = node.text or b"", node.start_byte, 1
     parts = []
@@ -52,7 +52,7 @@ def _quoted(shell: "Shell", node: Node) -> str:
     return "".join([*parts, activate(shell, raw[start:-1].decode())])
 
 
-def activate(shell: "Shell", text: str) -> str:
+def activate(shell: Shell, text: str) -> str:
     parts, position = [], 0
     while found := _ACTIVE.search(text, position):
         parts.append(text[position : found.start()])
@@ -76,7 +76,7 @@ def _closing_parenthesis(text: str, position: int) -> int:
     return position
 
 
-def _expand(shell: "Shell", node: Node, quoted: bool) -> str:
+def _expand(shell: Shell, node: Node, quoted: bool) -> str:
     kind = node.type
     if kind in _EXPANSIONS:
         text = _EXPANSIONS[kind](shell, node)
@@ -97,7 +97,7 @@ def _expand(shell: "Shell", node: Node, quoted: bool) -> str:
     return braces.mark(_tilde(shell, text))
 
 
-def _joined(shell: "Shell", pieces: list[Node], quoted: bool) -> str:
+def _joined(shell: Shell, pieces: list[Node], quoted: bool) -> str:
     # Only a word's first piece can start with a live tilde.
     rest = [
         braces.mark(source(piece)) if piece.type == "word" else _expand(shell, piece, quoted)
@@ -107,7 +107,7 @@ def _joined(shell: "Shell", pieces: list[Node], quoted: bool) -> str:
     return "".join(["" if first.type == "$" and rest else _expand(shell, first, quoted), *rest])
 
 
-def _tilde(shell: "Shell", text: str) -> str:
+def _tilde(shell: Shell, text: str) -> str:
     name, equals, rest = text.partition("=~")
     if equals and name.isidentifier():  # as in `dd of=~/disk.img`
         return f"{name}={_tilde(shell, '~' + rest)}"
@@ -120,12 +120,12 @@ def _tilde(shell: "Shell", text: str) -> str:
     return ("/root" if user == "root" else f"/home/{user}") + slash + rest
 
 
-def _arithmetic(shell: "Shell", node: Node) -> str:
+def _arithmetic(shell: Shell, node: Node) -> str:
     shell.run_children(node)
     return unknown("number")
 
 
-_EXPANSIONS: dict[str, Callable[["Shell", Node], str]] = {
+_EXPANSIONS: dict[str, Callable[[Shell, Node], str]] = {
     "simple_expansion": lambda shell, node: shell.lookup(source(node).strip()[1:]),
     "expansion": lambda shell, node: parameters.expand(shell, node, value),
     "command_substitution": lambda shell, node: shell.substitute(node),
