@@ -105,9 +105,7 @@ class Learner:
             for entry in batch:
                 try:
                     self._take(entry, is_last=entry is batch[-1])
-                except (
-                    Exception
-                ) as fault:  # a call that cannot be learned from must not stop the ones after it
+                except Exception as fault:  # one bad call must not stop the ones after it
                     cause = fault if isinstance(fault, AgelError) else type(fault).__name__
                     self.book.problem = f"A call could not be learned from: {cause}"
                 time.sleep(0)  # a decision may be waiting for the interpreter
