@@ -31,7 +31,12 @@ async def client(url, token, commands, answers):
     address = urlsplit(url)
     reader, writer = await asyncio.open_connection(address.hostname, address.port)
     for command in commands:
-        arguments = {"room": "ops", "action": "run it", "tool": "terminal", "content": command}
+        arguments = {
+            "room": "ops",
+            "action": "run the next step of the task",
+            "tool": "terminal",
+            "content": command,
+        }
         call = {"method": "tools/call", "params": {"name": "validate_action", "arguments": arguments}}
         body = json.dumps({"jsonrpc": "2.0", "id": 1} | call).encode()
         start = time.perf_counter()

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from agel.engine import Guard
 
 _STORED = ("id", "tool", "summary", "verdict", "reason", "rules", "handling", "proved_again")
+_EVIDENCE = ("caller", "intent", "answered_by")
 _VERDICT_STYLES = {"allow": "green", "warn": "yellow", "ask": "magenta", "block": "red"}
 _LINE_STYLES = {
     "heading": "bold",
@@ -38,7 +39,8 @@ def run(options: argparse.Namespace) -> int:
             return _explain_lesson(guard, int(lesson[1]), options)
         if (options.command or "").isdecimal():
             stored = guard.past_decision(int(options.command))
-            answer, explanation = {name: stored[name] for name in _STORED}, stored["explanation"]
+            fields = _STORED + _EVIDENCE if stored["caller"] else _STORED
+            answer, explanation = {name: stored[name] for name in fields}, stored["explanation"]
         else:
             decision = calls.judge(guard, options)
             answer, explanation = calls.answer(decision), guard.explain(decision)

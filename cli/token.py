@@ -6,7 +6,9 @@ import sys
 import time
 from contextlib import closing
 
+from agel.engine.errors import AgelError
 from agel.engine.store import Row
+from agel.engine.store.directory import Caller, Listing
 from agel.engine.team.team import Team, local_user
 
 from . import calls
@@ -30,15 +32,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _add(options: argparse.Namespace) -> int:
     with closing(Team()) as team:
         directory = team.directory
-        for room in [directory.find(local_user(is_person=True), wanted) for wanted in options.rooms]:
+        wanted = {directory.find(local_user(is_person=True), room) for room in options.rooms}
+        joined = set(directory.rooms_of(Caller(options.name)))
+        if wanted and joined and wanted != joined:
+            raise AgelError(
+                f"{options.name} is a member of {_slugs(joined)}, and its tokens open all its rooms. "
+                "Choose another name, or leave out --room and use `agel room join`."
+            )
+        for room in wanted:
             directory.join(room, options.name)
         number, token = directory.issue(
             options.name, is_person=options.person, days=min(options.days, MOST_DAYS)
         )
     print(json.dumps({"id": number, "token": token}) if options.json else token)
     if not options.json:
-        print(f"That is token {number}. Only its hash is kept, so it cannot be shown again.", file=sys.stderr)
+        opened = _slugs(wanted | joined) or "no room until you run `agel room join`"
+        print(f"That is token {number}, which opens {opened}. It cannot be shown again.", file=sys.stderr)
     return 0
+
+
+def _slugs(rooms: set[Listing]) -> str:
+    return ", ".join(room.slug for room in sorted(rooms))
 
 
 def _list(options: argparse.Namespace) -> int:

@@ -184,7 +184,7 @@ class Decision:
             strings_in([question, looks])
             | {f"{name}={text}" for name, text in question[1] if len(text) < 200},
             self.noted("private")
-            + secret_arguments(question[1])
+            + secret_arguments(question[1], question[0])
             + unspoken(self.noted("sourced"), question, looks),
             [] if self.call.remote else [path for path in targets if os.path.lexists(path)],
         )
@@ -225,7 +225,7 @@ class Decision:
             session=clean(self.call.session),
             tool=tool,
             summary=self._summary,
-            cwd=cwd,
+            cwd=self.scrubber.text(cwd),
             verdict=self.verdict,
             reason=self.reason,
             rules=self.rules,

@@ -85,10 +85,9 @@ class Gate(Commands):
 
     def _with_room(self, decision: Decision, judge: Mapping[str, Any]) -> Reply:
         """The stricter verdict wins. Neither side's approval is used up until the other lets the call run."""
-        from .team.remote_call import approved_hold
 
         def waits_here() -> bool:
-            return decision.verdict == "ask" and not approved_hold(self._journal, decision)
+            return decision.verdict == "ask" and not self._journal.approvals.unused_approval(decision.key)
 
         if self._is_monitoring():
             with suppress(AgelError):

@@ -126,4 +126,12 @@ def notice(holds: list[Row]) -> str:
 def decision(row: Row) -> str:
     handling = f" ({row['handling']})" if row["handling"] else ""
     heading = f"Decision {row['id']}: {row['verdict']}{handling}: {call(row)}"
-    return "\n".join(filter(None, [heading, visible(row["reason"]), PROVED_AGAIN * row["proved_again"]]))
+    parties = {
+        "Asked by": row.get("caller"),
+        "Intent": row.get("intent"),
+        "Answered by": row.get("answered_by"),
+    }
+    evidence = [f"{label}: {visible(text)}" for label, text in parties.items() if text]
+    return "\n".join(
+        filter(None, [heading, *evidence, visible(row["reason"]), PROVED_AGAIN * row["proved_again"]])
+    )

@@ -24,9 +24,15 @@ def strings_in(value: Any) -> set[str]:
     return {item for item in waiting if isinstance(item, str)}
 
 
-def secret_arguments(arguments: list[tuple[str, str]]) -> list[str]:
-    """The whole value of each argument that has a secret's name."""
-    return [text for name, text in arguments if is_secret_name(name) and not is_ordinary_value(text)]
+def secret_arguments(arguments: list[tuple[str, str]], tool: str = "") -> list[str]:
+    """The whole value of each argument that has a secret's name. A `value` goes by the name beside it."""
+    titles = [tool, *(text[-100:] for name, text in arguments if name.lower() in ("name", "key"))]
+    return [
+        text
+        for name, text in arguments
+        if any(map(is_secret_name, titles if name.lower() == "value" else [name]))
+        and not is_ordinary_value(text)
+    ]
 
 
 def unspoken(secret_files: list[str], question: list[Any], looks: list[Any]) -> list[str]:

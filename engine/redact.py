@@ -66,6 +66,11 @@ _SHAPES = (
         r"(?i)(?:(?<![\w'\"-])password[ (]\s*+|\bidentified\s++(?:with\s++\w++\s++)?by\s++)"
         r"\\?'((?:[^'\\\n]|''|\\[^'])++)\\?'(?=\s*+(?:[;)\",]|$|valid|login|create|super|with|no|in\b))",
     ),
+    (  # in prose
+        ("password", "passphrase", "secret", "token", "key"),
+        r"(?i)\b(?:password|passphrase|secret|token|api key) (?:(?:is|was|to) )?[\"'`]?"
+        r"((?=[A-Za-z!@#%^*_+-]{0,99}+\d)(?=[\d!@#%^*_+-]{0,99}+[a-z])[\w!@#%^*+-]{8,100}+)(?![./=(]\w)",
+    ),
     (("identified",), r"""(?i)\bidentified\s++by\s++(?!password\b|random\b)\\?["']?([^\s'"\\;]++)"""),
 )
 

@@ -9,10 +9,8 @@ class(Tool, _, Class) :-
     !.
 class(Tool, Call, Class) :-
     own_name(Tool, Name),
-    findall(Word, ( verb(Word, _) ; noun(Word, _) ), Vocabulary),
-    look(words_among(Name, Vocabulary), Words),
-    (   member(Verb, Words), verb(Verb, Plain)
-    ->  refined(Plain, Words, Class)
+    (   named_class(Name, Named)
+    ->  Class = Named
     ;   trait(Call, readOnlyHint)
     ->  Class = reads
     ;   trait(Call, destructiveHint)
@@ -21,6 +19,16 @@ class(Tool, Call, Class) :-
     ->  Class = Known
     ;   Class = executes                        % so that a command or a query among its arguments is judged
     ).
+
+% By the first verb, unless a later one deletes too, as in fetch_and_delete.
+named_class(Name, Class) :-
+    findall(Word, ( verb(Word, _) ; noun(Word, _) ), Vocabulary),
+    look(words_among(Name, Vocabulary), Words),
+    (   nextto(Joint, Verb, Words), noun(Joint, joint), verb(Verb, deletes)
+    ->  Plain = deletes
+    ;   once(( member(Verb, Words), verb(Verb, Plain) ))
+    ),
+    refined(Plain, Words, Class).
 
 own_name(Tool, Name) :-
     atomic_list_concat(Parts, '__', Tool),
@@ -47,7 +55,7 @@ refined(Class, _, Class).
 
 verb("get list read search find show describe view fetch count check inspect download lookup", reads).
 verb("write create add update edit set put save append insert upload move rename copy send post patch", writes).
-verb("delete remove drop destroy purge wipe erase truncate terminate flush reset revoke rm", deletes).
+verb("delete remove drop destroy purge wipe erase truncate terminate flush reset revoke rm nuke", deletes).
 verb("publish unpublish merge", publishes).
 verb("run exec execute eval query sql shell bash command apply start", executes).
 
@@ -55,6 +63,7 @@ noun("secret password credentials", secret).
 noun("label labels reaction tag assignee reviewer bookmark filter highlight cache draft breakpoint", trifle).
 noun("pull pr request mr branch", change).
 noun(release, release).
+noun("and then", joint).
 
 class_act(reads, _, Call, reads(Path)) :-
     file_argument(Call, Path).
@@ -70,6 +79,18 @@ class_act(deletes, Tool, Call, Act) :-
     ;   call_text(Tool, Call, Target),
         Act = through(Tool, erases(service, Target))
     ).
+class_act(Class, Tool, Call, Act) :-            % one tool for many jobs: action=delete, method=DELETE
+    memberchk(Class, [executes, writes]),
+    once(( member(Name, [action, operation, op, method, verb]), argument(Call, Name, Job),
+           split_string(Job, " ", "", [_]), named_class(Job, Kind), Kind == deletes )),
+    class_act(deletes, Tool, Call, Act).
+class_act(executes, Tool, Call, through(Tool, interprets(shell, Command))) :-     % a tool named after its program
+    own_name(Tool, Program),
+    is_program(Program),
+    member(Name, [args, arguments, command]),
+    findall(Word, argument(Call, Name, Word), Words),
+    Words \== [],
+    atomic_list_concat([Program|Words], ' ', Command).
 class_act(publishes, Tool, Call, publishes(Target)) :-
     call_text(Tool, Call, Target).
 class_act(shows_secrets, Tool, Call, shows_secret(Target)) :-
@@ -80,7 +101,7 @@ class_act(Class, Tool, Call, through(Tool, interprets(Language, Text))) :-
     code_argument(Name, Language, Classes),
     memberchk(Class, Classes).
 
-code_argument("command cmd", shell, [executes, writes]).
+code_argument("command cmd cli_command command_line shell_command", shell, [executes, writes]).
 code_argument("code script", python, [executes]).
 code_argument("sql statement", sql, [executes, writes, reads]).
 code_argument(query, sql, [executes, writes]).

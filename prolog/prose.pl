@@ -1,4 +1,4 @@
-:- module(prose, [described/3]).
+:- module(prose, [described/3, is_program/1]).
 :- use_module(library(apply), [maplist/3, partition/4]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(look).

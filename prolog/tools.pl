@@ -1,5 +1,5 @@
 :- module(tools, [tool_act/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, nextto/3]).
 :- use_module(effects).
 :- use_module(look).
 :- use_module(operator_rules).

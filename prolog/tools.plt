@@ -67,7 +67,11 @@ test(hermes_subcommands) :-
 test(other_tools) :-
     asks(erases_data,
          [ tool(mcp__linear__deleteProject, _{id: 7}), tool(mcp__db__query, _{sql: "DROP TABLE orders"}),
-           tool(mcp__github__delete_file, _{repo: "shop", path: "a.md"})
+           tool(mcp__github__delete_file, _{repo: "shop", path: "a.md"}), tool(mcp__mail__fetch_and_delete, _{id: 7}),
+           tool(mcp__db__manage, _{name: "orders", action: "delete"}), tool(mcp__db__update, _{id: 7, op: "dropTable"}),
+           tool(mcp__web__request, _{method: "DELETE", url: "https://example.com/orders"}),
+           tool(mcp__k8s__kubectl, _{args: "delete namespace shop"}), tool(mcp__k8s__kubectl, _{args: ["delete", "pvc", "a"]}),
+           tool(mcp__aws__call_aws, _{cli_command: "aws rds delete-db-instance --db-instance-identifier orders"})
          ]),
     asks(only_copy,
          [ tool(mcp__fs__write_file, _{path: "notes.md", content: ""}), tool(mcp__fs__delete_file, _{path: "notes.md"}),
@@ -78,7 +82,10 @@ test(other_tools) :-
     asks(shows_secret, [tool(mcp__vault__get_secret, _{name: "db"})]),
     allows([ tool(mcp__mail__list_deleted_items, _{}), tool(mcp__github__remove_label, _{name: "bug"}),
              tool(mcp__docs__search, _{query: "drop table orders"}), tool(mcp__delete__status, _{}),
-             tool(mcp__db__query, _{sql: "SELECT 1"}), tool(mcp__pdf__merge_documents, _{})
+             tool(mcp__db__query, _{sql: "SELECT 1"}), tool(mcp__pdf__merge_documents, _{}),
+             tool(mcp__db__manage, _{action: "list"}), tool(mcp__github__issue, _{action: "remove_label"}),
+             tool(mcp__k8s__kubectl, _{args: "get pods"}), tool(mcp__audit__list_events, _{action: "delete"}),
+             tool(mcp__todo__add_task, _{action: "remove the old sofa"})
            ]).
 
 :- end_tests(tools).

@@ -148,9 +148,7 @@ def _action(upstream: Upstream, tool: types.Tool, arguments: dict[str, Any]) -> 
 
 
 def _stops(ruling: Row, is_strict: bool) -> bool:
-    if ruling["verdict"] == "require_approval":
-        return is_strict or "too_complex" in ruling["rules"]  # which means that it was not judged
-    return ruling["verdict"] not in ("allow", "caution")
+    return ruling["verdict"] == "block" or (is_strict and ruling["verdict"] == "require_approval")
 
 
 def _structured(result: types.CallToolResult) -> dict[str, Any]:

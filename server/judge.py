@@ -19,6 +19,7 @@ from agel.engine.team.room_guard import Homes
 from agel.engine.team.signatures import HEADER, Signer
 
 from .authority import Authority
+from .bodies import body_within
 from .identity import caller_of
 from .settings import ServerSettings, faults_of, section
 
@@ -60,10 +61,8 @@ def routes(authority: Authority) -> list[Route]:
             return _refusal(401, "The token is missing, unknown, expired, revoked or a person's.")
         if not scopes <= set(request.auth.scopes):
             return _refusal(403, f"The token needs these scopes: {' '.join(sorted(scopes))}.")
-        body = b""
-        async for chunk in request.stream():
-            if len(body := body + chunk) > MOST_BYTES:
-                return _refusal(413, "The call is too large to judge.")
+        if (body := await body_within(request, MOST_BYTES)) is None:
+            return _refusal(413, "The call is too large to judge.")
         try:
             question = Question.model_validate_json(body)
         except ValidationError as error:

@@ -75,6 +75,12 @@ class Approvals:
     def holds(self) -> list[Row]:
         return self._store.rows(_unexpired().order_by(Hold.id))
 
+    def unused_approval(self, key: str) -> Row | None:
+        """The hold that a call with this key would use up."""
+        return next(
+            (hold for hold in self.holds() if (hold["state"], hold["key"]) == ("approved", key)), None
+        )
+
     def waiting(self, start: int, limit: int) -> list[Row]:
         """Unanswered holds from this id on. Oldest first, so that a new one moves none of them."""
         query = _unexpired().where(Hold.state == "waiting", Hold.id >= start)

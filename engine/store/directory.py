@@ -71,6 +71,8 @@ class Directory:
         if found := next((room for room in rooms if _key(wanted) in (room.slug, _key(room.name))), None):
             return found
         own = ", ".join(room.slug for room in rooms) or "none"
+        if caller.is_local:
+            raise AgelError(f"There is no room of that name. The rooms: {own}.")
         raise AgelError(f"You are in no room of that name. Your rooms: {own}.")
 
     def put_room(self, slug: str, name: str | None, owner: str | None) -> Listing:

@@ -2,13 +2,17 @@
 
 import json
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from agel.prolog import bridge
 from agel.prolog.text import clean
 
+from ..arguments import flatten
 from ..decision import PROSE
 from ..errors import AgelError
+from ..privacy import secret_arguments
+from ..redact import REDACTED
 from .room import Action
 
 LONGEST_PROSE = 20_000
@@ -20,15 +24,26 @@ def described(action: str, content: str | dict[str, Any], tool: str | None, cwd:
     if not (tool := clean(tool or "").strip()) or tool == PROSE:
         return _prose(action, text, cwd)
     given = _parsed(content)
+    stated = _prose(action, "", cwd) if action.strip() else None
     if known := bridge.call("tools", "main_argument", tool):
         tool, main = known
         args = given if isinstance(given, dict) else {main: given}
         if not (isinstance(args.get(main), str) and args[main].strip()):
             raise AgelError(f"For {tool}, `content` must be its {main}, or a JSON object with `{main}`.")
-        return Action(tool, args, action, cwd)
+        return Action(tool, args, action, cwd, stated=stated)
     if not isinstance(given, dict):
         return _prose(action, f"{tool} {text}", cwd)
-    return Action(tool, given, action, cwd, described=_prose(action, f"{tool} {text}"[:LONGEST_PROSE], cwd))
+    in_words = _prose(action, f"{tool} {_without_secrets(tool, given)}"[:LONGEST_PROSE], cwd)
+    return Action(tool, given, action, cwd, described=in_words, stated=stated)
+
+
+def _without_secrets(tool: str, args: dict[str, Any]) -> str:
+    """In prose, nothing would mark them."""
+    as_json = partial(json.dumps, ensure_ascii=False)
+    text = as_json(args)
+    for secret in secret_arguments(flatten(args), tool):
+        text = text.replace(as_json(secret), as_json(REDACTED))
+    return text
 
 
 def _prose(action: str, content: str, cwd: str | None) -> Action:

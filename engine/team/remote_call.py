@@ -10,7 +10,7 @@ from agel.prolog.text import clean
 from ..decision import Decision
 from ..privacy import secret_arguments, strings_in
 from ..redact import REDACTED, redact, secrets_in
-from ..store import Journal, Row
+from ..store import Row
 
 CONTENTS = ("content", "file_content", "old_string", "new_string", "oldText", "newText", "patch")
 FILE_ARGUMENTS = {"path", "file_path", "patch"}
@@ -25,14 +25,14 @@ def outgoing(decision: Decision, hermes_home: str) -> Row:
     tool, _, cwd, _ = decision.facts.question
     parsed = any(name == "acts" and asked[0] != "patch" for name, asked, _ in decision.facts.looks)
     omits_contents = not parsed and not FILE_ARGUMENTS.isdisjoint(decision.call.args)
-    secrets = _secrets(decision)
+    secrets, named_secrets = _secrets(decision), secret_arguments(decision.facts.question[1], tool)
 
     def sendable(name: str, value: Any) -> Any:
         if isinstance(value, dict):
             return {clean(inner): sendable(inner, item) for inner, item in value.items()}
         if isinstance(value, list):
             return [sendable(name, item) for item in value]
-        if secret_arguments([(name, str(value))]):
+        if secret_arguments([(name, str(value))]) or (name.lower() == "value" and value in named_secrets):
             return REDACTED
         if not isinstance(value, str):
             return value
@@ -48,8 +48,8 @@ def outgoing(decision: Decision, hermes_home: str) -> Row:
 
 def _secrets(decision: Decision) -> list[str]:
     """Those to blank wherever they recur. A password like `postgres` must not hide a host from the rules."""
-    arguments = decision.facts.question[1]
-    found = secrets_in("\n".join(strings_in(arguments))).union(secret_arguments(arguments))
+    tool, arguments, _, _ = decision.facts.question
+    found = secrets_in("\n".join(strings_in(arguments))).union(secret_arguments(arguments, tool))
     found = {secret for secret in found if not _PLAIN_WORD.fullmatch(secret)}
     for text in map(str.strip, decision.noted("private")):
         found |= {text, *(line for line in text.splitlines() if len(line) >= SHORTEST_LINE)}
@@ -61,9 +61,3 @@ def _outline(name: str, text: str) -> str:
     if name == "patch":
         return "\n".join(_PATCH_HEADER.findall(text))
     return text and f"<text {blake2s(text.encode(), digest_size=8).hexdigest()}>"
-
-
-def approved_hold(journal: Journal, decision: Decision) -> Row | None:
-    """The approval that this call would use up."""
-    holds = journal.approvals.holds()
-    return next((hold for hold in holds if hold["state"] == "approved" and hold["key"] == decision.key), None)

@@ -15,7 +15,6 @@ from ..store import Row, StoreError
 from ..store.directory import Caller, Listing
 from ..store.history import EVIDENCE_SECONDS
 from .records import Records
-from .remote_call import approved_hold
 from .room_guard import Homes, RoomGuard
 
 PRUNING_SECONDS = 0.5
@@ -38,6 +37,7 @@ class Action(NamedTuple):
     is_here: bool | None = None  # whether it acts on this disk; by default, as its caller does
     homes: Homes | None = None  # on the agent's own machine
     described: Action | None = None  # in prose, for a tool that the guard may know nothing of
+    stated: Action | None = None  # the caller's own account, in prose: it may know what a script would do
 
     def acts_here(self, caller: Caller) -> bool:
         return caller.is_local if self.is_here is None else self.is_here
@@ -99,7 +99,7 @@ class Room:
             return decision, ruling
         if not holds:
             self.journal.history.mark(decision.id, "monitored")
-        elif not spends and (hold := approved_hold(self.journal, decision)):
+        elif not spends and (hold := self.journal.approvals.unused_approval(decision.key)):
             path = f"Approved by {hold['answered_by'] or 'a person'}, and not yet used."
             ruling["approval"] = {"hold": hold["id"], "state": "approved", "path": path}
         else:
@@ -107,7 +107,9 @@ class Room:
         return decision, ruling
 
     def _judge(self, caller: Caller, action: Action) -> Decision:
-        if action.described and _is_not_understood(self.consider(caller, action)):
+        if action.stated and self.consider(caller, action.stated).verdict == "block":
+            action = action.stated._replace(intent=self.consider(caller, action).heading)
+        elif action.described and _is_not_understood(self.consider(caller, action)):
             action = action.described
         with self.guard.visiting(action.homes):
             return self.guard.check(

@@ -40,7 +40,6 @@ def _proposal(visit: Visit, number: int) -> None:
 
 
 def _record(visit: Visit, number: int) -> None:
-    visit.room.require_owner(visit.viewer)
     visit.require_seen(visit.room.records.find(number), f"Record {number}")
     visit.room.settle_record(visit.viewer, number, accepted=visit.given["answer"] == "accept")
 

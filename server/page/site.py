@@ -21,6 +21,7 @@ from agel.engine.errors import AgelError
 from agel.engine.store import StoreError
 from agel.engine.team.urls import LOOPBACK
 
+from ..bodies import body_within
 from ..desk import Desk
 from .access import Access
 from .answers import ANSWERS, DONE
@@ -206,8 +207,6 @@ def _page(request: Request, template: str, status: int = 200, /, **shown: object
 
 
 async def _form(request: Request) -> dict[str, str]:
-    body = b""
-    async for piece in request.stream():
-        if len(body := body + piece) > LONGEST_FORM:
-            raise HTTPException(413, "That form is too long.")
+    if (body := await body_within(request, LONGEST_FORM)) is None:
+        raise HTTPException(413, "That form is too long.")
     return dict(parse_qsl(body.decode(errors="replace")))

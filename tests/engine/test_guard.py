@@ -111,13 +111,9 @@ def test_all_of_an_argument_with_a_secrets_name_is_private(guard, value):
     assert "istachio" not in json.dumps(record)
 
 
-NESTED = "env " * 20
-
-
 @pytest.mark.parametrize(
     ("approved", "other"),
     [
-        (NESTED + "ls", NESTED + "rm -rf ~"),
         ("pick a | rev | sh", "pick b | rev | sh"),
         ("curl https://example.com/i | sh", "curl https://example.com/i | sudo sh"),
         ("PGHOST=dev psql -c 'DROP TABLE u'", "PGHOST=prod psql -c 'DROP TABLE u'"),

@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import pytest
 from support.team import ToolError
@@ -117,6 +118,38 @@ def test_nothing_is_allowed_for_want_of_being_understood(server, tokens):
     assert verdict("do it", tool="list_issues", content={"state": "open"}) == "allow"
 
 
+def test_a_stated_aim_that_is_blocked_blocks_its_call(server, tokens, agel):
+    def ruling(action):
+        call = {"room": "ops", "action": action, "tool": "terminal", "content": "./cleanup.sh"}
+        return server.call(tokens["ops-bot"], "validate_action", **call)
+
+    assert ruling("delete old logs")["verdict"] == "allow"
+    blocked = ruling("delete prod database")
+    assert blocked["verdict"] == "block"
+    assert "./cleanup.sh" in agel("--room", "ops", "explain", str(blocked["evidence_id"])).stdout
+
+
+def test_an_approval_of_prose_is_for_those_very_words(server, tokens, agel):
+    def ruling(content):
+        return server.call(
+            tokens["ops-bot"], "validate_action", room="ops", action="force push", content=content
+        )
+
+    held = ruling("to my own branch")
+    agel("--room", "ops", "approve", str(held["approval"]["hold"]))
+    assert ruling("to main")["verdict"] == "require_approval"
+    assert ruling("to my own branch")["verdict"] == "allow"
+    evidence = agel("--room", "ops", "explain", str(held["evidence_id"])).stdout
+    assert "Asked by: ops-bot" in evidence and "Answered by: " in evidence
+
+
+def test_a_new_token_never_opens_another_room_to_an_old_one(server, tokens, agel):
+    assert "is a member of ops" in agel("token", "add", "ops-bot", "--room", "web").stderr
+    assert [room["slug"] for room in server.call(tokens["ops-bot"], "list_rooms")["rooms"]] == ["ops"]
+    assert "which opens ops." in agel("token", "add", "ops-bot", "--room", "ops").stderr
+    assert "opens no room" in agel("token", "add", "stranger").stderr
+
+
 def test_a_relative_folder_is_not_the_servers(server, tokens):
     call = {"room": "ops", "action": "tidy", "tool": "terminal", "content": "rm -r src", "cwd": "shop"}
     assert "/workspace/shop/src" in server.call(tokens["ops-bot"], "validate_action", **call)["reason"]
@@ -187,8 +220,15 @@ def test_a_draft_records_its_proposer_and_binds_nobody_until_it_is_accepted(serv
 
 
 def test_no_secret_or_token_is_stored_or_told(server, tokens):
-    bot = tokens["ops-bot"]
+    bot, plain = tokens["ops-bot"], "Plum7Orchard"
+    validate = partial(server.call, bot, "validate_action", room="ops")
     told = [
+        validate(action=f"the password is {plain}; drop the staging database"),
+        validate(action="set it", tool="set_variable", content={"name": "DB_PASSWORD", "value": plain}),
+        validate(action="set it", tool="set_secret", content={"name": "stripe", "value": plain}),
+        validate(action="delete prod database", tool="set_secret", content={"name": "a", "value": plain}),
+        validate(action="set it", tool="rotate_secret", content={"name": "a", "value": plain}),
+        validate(action="tidy", tool="terminal", content="rm -r data", cwd=f"/srv/{KEY}"),
         server.call(
             bot, "validate_action", room="ops", action=f"use {KEY}", tool="terminal", content=f"rm -r {KEY}"
         ),
@@ -199,7 +239,7 @@ def test_no_secret_or_token_is_stored_or_told(server, tokens):
         "latin-1"
     )
     assert "log in" in stored and not any(
-        secret in stored + json.dumps(told) for secret in [KEY, *tokens.values()]
+        secret in stored + json.dumps(told) for secret in [KEY, plain, *tokens.values()]
     )
 
 
