@@ -144,9 +144,7 @@ class Run:
             if not event.startswith("tests_passed"):
                 self._fire(event, project)
             elif call and self._last_edited.get(project, -1) <= call.turn:  # else they ran beside an edit
-                self._fire(event, project, _tested_copy(decision, project))
-                for earlier in self._open.values():  # if one of these does end, it counts then
-                    earlier.edits.discard(project)
+                self._pass_tests(event, project, decision)
         for when, project, before in decision.notes if occasions else ():
             if when == "untidied_copy":
                 self._tidied(project, before)
@@ -154,9 +152,18 @@ class Run:
         if decision.call_id not in self._open:
             self._last_edited |= dict.fromkeys(edited, next(self._turns))
         for project in call.edits - edited if call else ():
-            for name in self.governors(project):
-                if (step := self._step(name, "edit", project)).state != step.before:
-                    self._write(self._unmoved(name, project))
+            self._take_back_edit(project)
+
+    def _pass_tests(self, event: str, project: str, decision: Decision) -> None:
+        self._fire(event, project, _tested_copy(decision, project))
+        for earlier in self._open.values():  # if one of these does end, it counts then
+            earlier.edits.discard(project)
+
+    def _take_back_edit(self, project: str) -> None:
+        """`begin` wrote it down, but it did not happen."""
+        for name in self.governors(project):
+            if (step := self._step(name, "edit", project)).state != step.before:
+                self._write(self._unmoved(name, project))
 
     def _tidied(self, project: str, before: str) -> None:
         for name in self.governors(project):

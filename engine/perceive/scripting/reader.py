@@ -1,153 +1,18 @@
-"""The obvious calls in other scripting languages, found among the tokens by a table for each language."""
+"""The obvious calls among the tokens, as acts."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
 
-from .acts import Act, TooComplex
-from .unknown import GAP, unknown
+from ..acts import Act, TooComplex
+from ..unknown import GAP, unknown
+from .languages import JAVASCRIPT, LANGUAGES, table
+from .tokens import closers_in, tokenize
 
 _MAX_ARGUMENT_TOKENS = 120
 _MAX_DEPTH = 6
 _MAX_PASSES = 12  # Over each token, on average.
 _MAX_REMEMBERED = 4096  # Characters in a variable.
-_BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
-
-
-def _table(**names_by_act: str) -> dict[str, str]:
-    return {name: act for act, names in names_by_act.items() for name in names.split()}
-
-
-@dataclass
-class _Language:
-    # An act, or one of: `opens` (path and mode), `writes` and `adds` (path and text), `shell`, `spawns`.
-    calls: dict[str, str]
-    comment: str
-    quotes: str = "\"'"
-    command_quote: str = ""
-    interpolation: str = r"(?!)"  # Matches a value in any string but a single-quoted one.
-    special: str = r"(?!)"  # What opens a quote with delimiters of its own choosing.
-    name: str = r"[$@]?[A-Za-z_]\w*+(?:(?:\.|::)[A-Za-z_]\w*+)*+"
-    joiner: str = "+"
-    has_regexes: bool = True
-    homes: frozenset[str] = field(default_factory=frozenset)
-
-    @cached_property
-    def tokens(self) -> re.Pattern[str]:
-        strings = "|".join(rf"{quote}(?:[^{quote}\\]|\\.)*+{quote}?" for quote in self.quotes)
-        return re.compile(
-            rf"(?s)(?P<skip>[ \t\r]+|\\\n|{self.comment})|(?P<gap>⟦[^⟦⟧]*+⟧)|(?P<special>{self.special})"
-            rf"|(?P<string>{strings})|(?P<name>{self.name})|(?P<number>\d+)|>>|=>|[=!<>]=|\|\||&&|."
-        )
-
-
-_C_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-_HEREDOC = r"""<<[<~-]?["']?[A-Z_]++["']?"""
-_JAVASCRIPT = _Language(
-    _table(
-        removes="fs.rm fs.rmdir fs.unlink Deno.remove",
-        removes_tree="fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf",
-        reads="fs.readFile fs.createReadStream fs.readJson Deno.readTextFile Deno.readFile Bun.file",
-        writes="fs.writeFile fs.outputFile Deno.writeTextFile Deno.writeFile Bun.write",
-        adds="fs.appendFile",
-        overwrites="fs.truncate fs.createWriteStream",
-        opens="fs.open",
-        creates="fs.mkdir Deno.mkdir",
-        sets_access="fs.chmod fs.chown Deno.chmod",
-        moves="fs.rename fs.move Deno.rename",
-        copies="fs.copyFile fs.cp fs.copy Deno.copyFile",
-        shell="child_process.exec $ Bun.$",
-        spawns="child_process.spawn child_process.execFile Bun.spawn Deno.Command",
-    ),
-    comment=_C_COMMENT + r"|\A#![^\n]*",
-    quotes="\"'`",
-    interpolation=r"\$\{([^{}]*+)\}",
-    name=r"""(?:require\(["'][\w:/-]++["']\)|[A-Za-z_$][\w$]*+)(?:\??\.[A-Za-z_$][\w$]*+)*+""",
-    homes=frozenset({"os.homedir", "homedir", "process.env.HOME", "Bun.env.HOME"}),
-)
-_LANGUAGES = {
-    "javascript": _JAVASCRIPT,
-    "mongo": _JAVASCRIPT,
-    "ruby": _Language(
-        _table(
-            removes="File.delete File.unlink Dir.rmdir Dir.delete FileUtils.rm FileUtils.rm_f "
-            "FileUtils.rmdir",
-            removes_tree="FileUtils.rm_r FileUtils.rm_rf FileUtils.rmtree FileUtils.remove_dir "
-            "FileUtils.remove_entry FileUtils.remove_entry_secure",
-            reads="File.read File.readlines File.binread File.foreach IO.read IO.readlines YAML.load_file",
-            writes="File.write File.binwrite IO.write",
-            opens="File.open File.new open",
-            creates="Dir.mkdir FileUtils.mkdir FileUtils.mkdir_p FileUtils.touch",
-            moves="File.rename FileUtils.mv FileUtils.move",
-            copies="FileUtils.cp FileUtils.cp_r FileUtils.copy",
-            shell="system exec spawn Kernel.system IO.popen Open3.capture2 Open3.capture3 Open3.popen3",
-        ),
-        comment=r"#[^\n]*|(?<![^\n])=begin.*?(?:\n=end|\Z)",
-        quotes="\"'`",
-        command_quote="`",
-        interpolation=r"#\{([^{}]*+)\}",
-        special=r"%[qQwxr](?=[^\w\s])|" + _HEREDOC,
-        homes=frozenset({"Dir.home"}),
-    ),
-    "perl": _Language(
-        _table(
-            removes="unlink rmdir",
-            removes_tree="rmtree remove_tree File.Path.rmtree File.Path.remove_tree",
-            reads="read_file",
-            opens="open",
-            overwrites="truncate write_file",
-            creates="mkdir make_path",
-            moves="rename move",
-            copies="copy",
-            shell="system exec",
-        ),
-        comment=r"#[^\n]*|(?<![^\n])=[a-z].*?(?:\n=cut|\Z)",
-        quotes="\"'`",
-        command_quote="`",
-        interpolation=r"(\$\w++(?:\{\w++\})?)|\$\{(\w++)\}",
-        special=r"(?:q[qwxr]?|[msy]|tr)(?=[^\w\s=;)}])|" + _HEREDOC,
-        name=r"(?:\$#?|[@%])?[A-Za-z_]\w*+(?:::\w++)*+|\$[\d#'\"`/]",
-        joiner=".",
-    ),
-    "php": _Language(
-        _table(
-            removes="unlink rmdir",
-            reads="file_get_contents readfile file parse_ini_file",
-            writes="file_put_contents",
-            opens="fopen",
-            creates="mkdir touch",
-            sets_access="chmod chown",
-            moves="rename",
-            copies="copy",
-            shell="system exec shell_exec passthru popen proc_open",
-        ),
-        comment=_C_COMMENT + r"|#[^\n]*|\?>.*?(?:<\?|\Z)",
-        quotes="\"'`",
-        command_quote="`",
-        interpolation=r"\{(\$[^{}]*+)\}|(\$\w++)",
-        special=_HEREDOC,
-        name=r"\$?[A-Za-z_]\w*+(?:(?:->|::)\w++)*+",
-        joiner=".",
-        has_regexes=False,
-    ),
-    "lua": _Language(
-        _table(
-            removes="os.remove",
-            reads="io.lines",
-            opens="io.open",
-            moves="os.rename",
-            shell="os.execute io.popen",
-        ),
-        comment=r"--\[\[.*?(?:\]\]|\Z)|--[^\n]*",
-        special=r"\[(?=\[)",
-        joiner=".",
-        has_regexes=False,
-    ),
-    "awk": _Language(_table(shell="system"), comment=r"#[^\n]*", quotes='"', name=r"\$?\w++", joiner=""),
-}
 
 _JOINS = {"path.join", "path.resolve", "join", "resolve", "File.join", "File.Spec.catfile"}
 _KEEPS = {"glob", "Dir.glob", "Dir", "realpath"}
@@ -183,24 +48,17 @@ _ENDS_ARGUMENTS = {
     "&&",
 }
 _STARTS_ARGUMENT = ("name", "gap", "text", "template", "words")
-_BEFORE_REGEX = {"if", "unless", "and", "or", "not", "return", "when", "while", "split", "grep", "print"}
-_MONGO_ERASERS = _table(database="dropDatabase", table="drop", user="dropUser dropAllUsers")
+_MONGO_ERASERS = table(database="dropDatabase", table="drop", user="dropUser dropAllUsers")
 _MONGO_ALL_ROWS = {"deleteMany", "remove", "updateMany"}
 
-_REGEX = re.compile(r"/(?:[^/\\\n\[]|\\.|\[[^\]\n]*+\]?)*+/?")
 _IMPORT = re.compile(r"""\bimport\s+(?:\*\s+as\s+)?(\w++)\s+from\s+["']([\w:/-]++)["']""")
 _MODULE_DRESSING = re.compile(r"""require\(["']|["']\)|node:|[./]promises|-extra|Sync\b|\?""")
 _MODULE_NICKNAMES = {"fsp": "fs", "fse": "fs", "cp": "child_process"}
 
 
-class _Token(NamedTuple):
-    kind: str  # "name", "number", "gap", "sign", or a string: "text", "template", "command" or "words".
-    text: str
-
-
 def acts(language: str, code: str, home: str) -> list[Act]:
     """The acts of the code, in order; none for a language that has no table."""
-    if language not in _LANGUAGES or (language == "awk" and not _awk_may_act(code)):
+    if language not in LANGUAGES or (language == "awk" and not _awk_may_act(code)):
         return []
     return list(_Reader(language, code.removeprefix("\ufeff"), home).acts())
 
@@ -213,10 +71,10 @@ def _awk_may_act(code: str) -> bool:
 class _Reader:
     def __init__(self, language: str, code: str, home: str) -> None:
         self._name = language
-        self._language = _LANGUAGES[language]
+        self._language = LANGUAGES[language]
         self._home = home
-        self._tokens = _tokenize(code, self._language)
-        self._closers = _closers(self._tokens)
+        self._tokens = tokenize(code, self._language)
+        self._closers = closers_in(self._tokens)
         self._steps_left = 1000 + _MAX_PASSES * len(self._tokens)
         self._variables: dict[str, str] = {}
         self._read: set[str] = set()
@@ -246,7 +104,7 @@ class _Reader:
             return None
         if self._sign(i + 1) not in ("(", "["):
             # Only some languages call without brackets, and JavaScript only with a template.
-            kinds = ("template",) if self._language is _JAVASCRIPT else _STARTS_ARGUMENT
+            kinds = ("template",) if self._language is JAVASCRIPT else _STARTS_ARGUMENT
             if self._tokens[i + 1].kind not in kinds:
                 return None
         name = self._full_name(i)
@@ -441,7 +299,7 @@ class _Reader:
         return text if (text := self._text(i)) and self._tokens[i].kind == "sign" else ""
 
     def _full_name(self, i: int) -> str:
-        if self._language is not _JAVASCRIPT:
+        if self._language is not JAVASCRIPT:
             return self._text(i).replace("::", ".")
         first, dot, rest = _plain(self._text(i)).partition(".")
         return self._modules.get(first, first) + dot + rest
@@ -460,81 +318,3 @@ def _perl_open(values: list[str]) -> list[str]:
     modes = {">>": "a", ">": "w", "+>": "w", "+<": "r+"}
     mode = next((modes[sign] for sign in modes if text.startswith(sign)), "r")
     return [values[2] if len(values) > 2 else text.lstrip("+<> "), mode]
-
-
-def _tokenize(code: str, language: _Language) -> list[_Token]:
-    tokens: list[_Token] = []
-    position = 0
-    while found := language.tokens.match(code, position):
-        kind, text, position = found.lastgroup or "sign", found[0], found.end()
-        if kind == "string":
-            tokens.append(_string(text, language))
-        elif kind == "special":
-            token, position = _special_quote(text, code, position)
-            tokens.append(token)
-        elif text == "/" and language.has_regexes and _expects_value(tokens):
-            position = (_REGEX.match(code, found.start()) or found).end()
-            tokens.append(_Token("gap", unknown("pattern")))
-        elif kind != "skip":
-            tokens.append(_Token(kind, text))
-    return tokens
-
-
-def _string(quoted: str, language: _Language) -> _Token:
-    quote = quoted[0]
-    is_raw = quote == "'" and language.joiner != "+"
-    text = re.sub(
-        r"\\([\\\"'`/n])", lambda m: ("\\n" if is_raw else "\n") if m[1] == "n" else m[1], quoted[1:-1]
-    )
-    if quote == language.command_quote:
-        return _Token("command", text)
-    return _Token("template" if quote == ("`" if language is _JAVASCRIPT else '"') else "text", text)
-
-
-def _special_quote(opener: str, code: str, start: int) -> tuple[_Token, int]:
-    """A here-document, or a quote such as `qx{...}`, `%w(...)` or `s/.../.../`, and where it ends."""
-    if opener.startswith("<<"):
-        label = opener.strip("<~-\"'")
-        closing = re.compile(rf"(?m)^[ \t]*+{label}\b").search(code, start)
-        end = closing.end() if closing else len(code)
-        return _Token("template", code[start:end].partition("\n")[2].rpartition("\n")[0]), end
-    end = _quote_end(code, start)
-    text = code[start + 1 : end - 1]
-    if opener in ("s", "y", "tr"):
-        end = _quote_end(code, end if code[start] in _BRACKETS else end - 1)
-    kinds = {
-        "qx": "command",
-        "%x": "command",
-        "qw": "words",
-        "%w": "words",
-        "qq": "template",
-        "%Q": "template",
-    }
-    return _Token(kinds.get(opener, "text"), text), end + (opener == "[")
-
-
-def _quote_end(code: str, start: int) -> int:
-    opening = code[start : start + 1]
-    closing, depth = _BRACKETS.get(opening, opening), 1
-    for found in re.compile(rf"(?s)\\.|[{re.escape(opening + closing or ' ')}]").finditer(code, start + 1):
-        depth += -1 if found[0] == closing else found[0] == opening
-        if depth == 0:
-            return found.end()
-    return len(code) + 1
-
-
-def _expects_value(tokens: list[_Token]) -> bool:
-    """Whether a slash here starts a regular expression, rather than dividing."""
-    kind, text = tokens[-1] if tokens else ("sign", ";")
-    return text not in (")", "]") if kind == "sign" else kind == "name" and text in _BEFORE_REGEX
-
-
-def _closers(tokens: list[_Token]) -> dict[int, int]:
-    """For each opening bracket, the position of its closing one."""
-    closers, opened = {}, []
-    for i, (kind, text) in enumerate(tokens):
-        if kind == "sign" and text in "([{":
-            opened.append(i)
-        elif kind == "sign" and text in ")]}" and opened:
-            closers[opened.pop()] = i
-    return closers | dict.fromkeys(opened, len(tokens))
