@@ -146,8 +146,7 @@ path_glob(Pattern, Glob) :-
 
 % Commands are matched by their program's bare name, so the pattern's program loses its folder too.
 command_glob(Pattern, Glob) :-
-    normalize_space(atom(Spaced), Pattern),
-    atomic_list_concat([First|Others], ' ', Spaced),
+    split_string(Pattern, " \t\r\n\u00A0", " \t\r\n\u00A0", [First|Others]),     % also as pasted from a web page
     base_name(First, Program),
     \+ ( Program \== First, is_glob(Program) ),
     append([Program|Others], [*], Words),

@@ -179,5 +179,5 @@ makes_strings(Clause) :-
     sub_term(Goal, Clause),
     compound(Goal),
     compound_name_arity(Goal, Name, _),
-    Name \== contains_substring,
+    atom(Name), Name \== contains_substring,
     ( sub_atom(Name, _, _, _, string) ; sub_atom(Name, 0, _, _, re_) ).

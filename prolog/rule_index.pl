@@ -67,7 +67,7 @@ first_test(Head, Body, Test, Constant) :-
 
 word_of(Text, Word) :-
     downcase_atom(Text, Lower),
-    split_string(Lower, " ./\t\n", "", Strings),
+    split_string(Lower, " ./\t\n\u00A0", "", Strings),
     member(String, Strings),
     String \== "",
     atom_string(Word, String).

@@ -117,7 +117,7 @@ class Scene(FlowQuestions, WorkflowQuestions):
         if "/dev/fd/" in word:  # a pipe
             return []
         path = paths.join(cwd, word)
-        if not self.around.visible or not self.around.sees(path) or len(path) > 4096 or "\0" in word:
+        if not self.around.visible or not self.around.sees(path) or len(path) > 4096 or "\0" in cwd + word:
             return [path]
         named = disk.matches(path) if paths.is_glob(word) else [path]
         if links == "search" and len(named) > 1:

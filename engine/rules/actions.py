@@ -99,7 +99,7 @@ class Actions:
 
     def explain(self, id: Any) -> Row:
         """A number is a decision."""
-        if (name := str(id).strip()).isdecimal():
+        if (name := str(id).strip()).isdecimal() and len(name) < 20:
             decision = self._guard.past_decision(int(name))
             about = {field: decision[field] for field in ("id", "verdict", "reason", "rules")}
             return about | {

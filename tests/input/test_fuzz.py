@@ -233,3 +233,16 @@ def test_settings(guard, random):
         guard.home.config.write_bytes(text.encode(errors="replace"))
         settings = SettingsFile(guard.home).current()
         assert settings.mode == "enforce" or "mode: monitor" in text, text
+
+
+def test_what_longer_runs_have_found(guard, judge):
+    for text in ('f\n?.env;grep KEY "$f٣٣', "a=(1); echo ${a[²]}", f"f() {{ shift {'9' * 5000}; }}; f"):
+        assert_judged(guard, judge(text))
+    skill = {"action": "delete", "name": "\0", "file_path": "../b"}
+    assert_judged(guard, guard.consider("skill_manage", skill, "."))
+    with pytest.raises(AgelError):
+        Actions(guard, by_operator=False).run({"action": "explain", "id": "9" * 5000})
+    guard.home.rules.mkdir(parents=True)
+    (guard.home.rules / "mine.pl").write_text("warn(Call, odd) :- runs(Call, N), N{}.")
+    guard.refresh()
+    assert ["mine.pl:1" in problem for problem in guard.problems] == [True]

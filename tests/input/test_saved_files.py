@@ -39,6 +39,13 @@ def test_rules(guard, judge, saved):
     ]
 
 
+def test_a_command_pattern_pasted_from_a_web_page(guard, judge):
+    guard.home.rules.mkdir(parents=True)
+    (guard.home.rules / "mine.pl").write_text('block_exec("touch\N{NO-BREAK SPACE}a").')
+    guard.refresh()
+    assert [judge(text).verdict for text in ("touch a", "touch b")] == ["block", "allow"]
+
+
 def test_call_rows(agel, saved):
     rows = agel("replay", "-", "--json", stdin=saved(ROWS)).rows
     assert [row["verdict"] for row in rows] == ["allow", "ask"]

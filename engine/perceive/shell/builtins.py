@@ -100,7 +100,7 @@ def _set(shell: Shell, args: list[str]) -> str | None:
 
 def _shift(shell: Shell, args: list[str]) -> str:
     if shell.arguments:
-        shell.arguments = shell.arguments[int(args[0]) if args and args[0].isdecimal() else 1 :]
+        shell.arguments = shell.arguments[int(args[0][:9]) if args and args[0].isdecimal() else 1 :]
     return ""
 
 

@@ -19,14 +19,14 @@ _LONGEST_TRIMMED = 1_000
 
 
 def expand(shell: Shell, node: Node, value_of: Callable[[Shell, Node], str]) -> str:
-    written = (node.text or b"").decode()
+    written = (node.text or b"").decode(errors="replace")
     operand = "".join(value_of(shell, child) for child in node.named_children[1:])
     form = _FORM.fullmatch(written)
     if not form:
         return unknown(written)
     name, index, operator, pattern = form.groups()
     current = shell.lookup(name)
-    if index and index.isdigit() and OPEN not in current:
+    if index and index.isdecimal() and len(index) < 10 and OPEN not in current:
         current = "".join(current.split(BREAK)[int(index) : int(index) + 1])
     # A variable that the call never set is taken to be unset wherever the call gives a default.
     is_set = current not in ("", unknown(name))

@@ -20,7 +20,9 @@ _ACTIVE = re.compile(r'\\([$`"\\\n])|`((?:[^`\\]|\\.)*+)`|\$(?:(\w+)|\{(\w+)\})|
 
 
 def source(node: Node) -> str:
-    return (node.text or b"").decode()
+    return (node.text or b"").decode(
+        errors="replace"
+    )  # after a syntax error, a node may end in mid-character
 
 
 def fields(shell: Shell, node: Node) -> list[str]:
@@ -47,9 +49,12 @@ def _quoted(shell: Shell, node: Node) -> str:
         if child.type in _EXPANSIONS:
             text = child.text or b""
             begins = child.start_byte - base + len(text) - len(text.lstrip())
-            parts += [activate(shell, raw[start:begins].decode()), _EXPANSIONS[child.type](shell, child)]
+            parts += [
+                activate(shell, raw[start:begins].decode(errors="replace")),
+                _EXPANSIONS[child.type](shell, child),
+            ]
             start = child.end_byte - base
-    return "".join([*parts, activate(shell, raw[start:-1].decode())])
+    return "".join([*parts, activate(shell, raw[start:-1].decode(errors="replace"))])
 
 
 def activate(shell: Shell, text: str) -> str:
