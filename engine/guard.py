@@ -112,7 +112,9 @@ class Guard:
         return decision
 
     def _store_now(self, decision: Decision, petition: Petition | None) -> None:
-        proof = decision.explanation = self.explain(decision) if decision.findings else None
+        if decision.findings:  # with no refresh, so that the proof is from the rules that gave the verdict
+            decision.explanation = self._explain([*decision.facts], decision.scrubber.word)
+        proof = decision.explanation
         asked = petition and {
             "caller": petition.caller,
             "intent": redact(decision.hide_secrets(petition.intent)),

@@ -18,7 +18,8 @@ answers(Text, Most, Seconds, Answer) :-
 
 found(Text, Most, Seconds, [Variables, Rows, Names, @(UsesGraph)]) :-
     question(Text, Goal, Variables, Values),
-    findall(Name, ( graph_argument(Goal, Name), atomic(Name) ), Names),
+    findall(Name, ( graph_argument(Goal, Name), atomic(Name) ), Constants),
+    plain(Constants, Names),
     ( graph_argument(Goal, _) -> UsesGraph = true ; UsesGraph = false ),
     Each = ( pure:Goal, plain(Values, Row) ),
     ( Most == infinite -> Search = Each ; Search = limit(Most, distinct(Row, Each)) ),
@@ -53,7 +54,7 @@ binding(Name=Value, Name, Value).
 % Only what JSON can hold.
 plain([], []).
 plain([Value|Values], [Plain|Row]) :-
-    (   ( atom(Value) ; integer(Value) ; float(Value), abs(Value) < inf ) -> Plain = Value
+    (   ( atom(Value) ; integer(Value), abs(Value) < 10**300 ; float(Value), abs(Value) < inf ) -> Plain = Value
     ;   var(Value) -> Plain = @(none)
     ;   format(atom(Plain), '~W', [Value, [quoted(true), max_depth(6)]])
     ),

@@ -148,7 +148,8 @@ def assert_judged(guard, decision):
     assert "guard_error" not in decision.rules, (decision.reason, decision.call)
     assert json.loads(json.dumps(decision.record()))["verdict"] == decision.verdict
     if decision.findings and "too_complex" not in decision.rules:
-        assert guard.explain(decision)["proofs"][0]["goal"].startswith(decision.verdict), decision.call
+        explanation = decision.explanation or guard.explain(decision)  # a lesson may have ended since
+        assert explanation["proofs"][0]["goal"].startswith(decision.verdict), decision.call
 
 
 def test_shell(guard, random, calls):
@@ -242,6 +243,7 @@ def test_what_longer_runs_have_found(guard, judge):
     assert_judged(guard, guard.consider("skill_manage", skill, "."))
     with pytest.raises(AgelError):
         Actions(guard, by_operator=False).run({"action": "explain", "id": "9" * 5000})
+    assert "999" in json.dumps(tool.run(guard, {"action": "query", "goal": f"triple(_, a, {'9' * 5000})"}))
     guard.home.rules.mkdir(parents=True)
     (guard.home.rules / "mine.pl").write_text("warn(Call, odd) :- runs(Call, N), N{}.")
     guard.refresh()
