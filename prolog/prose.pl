@@ -29,6 +29,19 @@ described(Action, Content, Act) :-
         Act = risks('is known only by its description, so name the tool for an exact verdict', Doubt)
     ).
 
+%!  speaks_of_loss(+Text, -Answer) is det.
+%   Whether it has a verb that may destroy. That takes a small part of the time that reading it does.
+
+speaks_of_loss(Text, Answer) :-
+    downcase_atom(Text, Lower),
+    split_string(Lower, " \t\n_-.,;:'\"`(", "", Strings),
+    (   member(String, Strings), atom_string(Word, String),
+        ( Verb = Word ; phrasal(Word, _, Verb) ),
+        verb(Verb, _, _, Class), memberchk(Class, [destroys, clears, replaces])
+    ->  Answer = @(true)
+    ;   Answer = @(false)
+    ).
+
 doubt([Command|_], _, Command).
 doubt(_, Deeds, Text) :-
     member(Deed, Deeds),

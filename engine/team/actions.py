@@ -24,7 +24,7 @@ def described(action: str, content: str | dict[str, Any], tool: str | None, cwd:
     if not (tool := clean(tool or "").strip()) or tool == PROSE:
         return _prose(action, text, cwd)
     given = _parsed(content)
-    stated = _prose(action, "", cwd) if action.strip() else None
+    stated = _prose(action, "", cwd) if bridge.call("prose", "speaks_of_loss", clean(action)) else None
     if known := bridge.call("tools", "main_argument", tool):
         tool, main = known
         args = given if isinstance(given, dict) else {main: given}

@@ -124,6 +124,7 @@ def test_a_stated_aim_that_is_blocked_blocks_its_call(server, tokens, agel):
         return server.call(tokens["ops-bot"], "validate_action", **call)
 
     assert ruling("delete old logs")["verdict"] == "allow"
+    assert ruling("Tearing down the production cluster")["verdict"] == "block"
     blocked = ruling("delete prod database")
     assert blocked["verdict"] == "block"
     assert "./cleanup.sh" in agel("--room", "ops", "explain", str(blocked["evidence_id"])).stdout
