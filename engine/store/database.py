@@ -63,7 +63,7 @@ class Store:
             return list(database.execute_sql(sql.replace("?", database.param), values).fetchall())
 
     def insert(self, table: Any, row: dict[str, Any]) -> int:
-        """Durably, giving the new id. Every stop waits for this, and peewee would take four times as long."""
+        """Gives the new id; durably, if outside a transaction. peewee would take four times as long."""
         fields = table._meta.fields
         values = {fields[name]: value for name, value in (table._meta.get_default_dict() | row).items()}
         columns, marks = ", ".join(f'"{field.name}"' for field in values), ", ".join("?" * len(values))

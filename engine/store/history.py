@@ -38,8 +38,8 @@ class History:
                 # Some model providers use a call id again; the latest is the one that ran.
                 latest = Decision.select(fn.MAX(Decision.id)).where(Decision.call_id == outcome["call_id"])
                 Decision.update(outcome).where(Decision.id == latest).execute(database)
-            if decisions:
-                Decision.insert_many(decisions).execute(database)
+            for decision in decisions:
+                self.add(decision)
 
     def add_memories(
         self, conversation: str, facts: Sequence[Sequence[object]], *, durable: bool = False

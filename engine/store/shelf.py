@@ -21,19 +21,24 @@ class Shelf:
 
     def add_successes(self, rows: list[Row]) -> None:
         """The same success again only moves it forward in time."""
-        latest = list({row["digest"]: row for row in rows}.values())
         with self._store.writing(durable=False) as database:
-            Episode.delete().where(Episode.digest.in_([row["digest"] for row in latest])).execute(database)
-            newest = Episode.insert_many(latest).execute(database)
-            if newest % _PRUNED_EVERY < len(latest):
-                _prune(database)
+            for (
+                row
+            ) in rows:  # every call comes this way, and building the queries would take most of its time
+                database.execute_sql(f"DELETE FROM episodes WHERE digest = {database.param}", [row["digest"]])
+                self._add(row, database)
 
     def add_failure(self, row: Row) -> int | None:
         """The episode's id, or None if this very call is stored already."""
         with self._store.writing(durable=False) as database:
             if Episode.select().where(Episode.digest == row["digest"]).exists(database):
                 return None
-            return int(Episode.insert(row).execute(database))
+            return self._add(row, database)
+
+    def _add(self, episode: Row, database: Database) -> int:
+        if (number := self._store.insert(Episode, episode)) % _PRUNED_EVERY == 0:
+            _prune(database)
+        return number
 
     def episodes(
         self, machine: str, anchor: str, cause: str, most: int, marks: Iterable[str] = ()
