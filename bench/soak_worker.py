@@ -1,5 +1,8 @@
 """The worker, with one more request: `vitals` counts what it holds in memory."""
 
+import gc
+import sys
+
 import janus_swi as janus
 
 from agel.engine import worker
@@ -16,12 +19,18 @@ get_flag(agel_graph_tabled, Tabled)
 """
 
 
+def _live_blocks():
+    gc.collect()
+    return sys.getallocatedblocks()
+
+
 def vitals(gate):
     guard = gate._guard
     with bridge.lock:
         counts = janus.query_once(COUNTS)
     return {name.lower(): count for name, count in counts.items() if name != "truth"} | {
         "conversations": len(guard._conversations._known),
+        "python blocks": _live_blocks(),
         "lessons": len(guard.lessons.book.lessons),
         "problems": guard.problems + [guard.journal.problem] * bool(guard.journal.problem),
     }

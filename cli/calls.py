@@ -84,6 +84,8 @@ def open_guard(*, journal: bool, keep_lessons: bool = False) -> Iterator[Guard]:
         for problem in guard.problems:
             print(f"agel: {visible(problem)}", file=sys.stderr)
         yield guard
+        if guard.journal.problem:
+            print(f"agel: {visible(guard.journal.problem)}", file=sys.stderr)
 
 
 def judge(guard: Guard, options: argparse.Namespace) -> Decision:

@@ -12,6 +12,8 @@ from agel.engine.gate import Gate
 from agel.engine.home import Home
 from agel.engine.setup.config import Config
 from agel.engine.store import Journal, StoreError
+from agel.hermes_plugin.errors import Failure
+from agel.hermes_plugin.locate import engine_command
 from agel.hermes_plugin.pause import Pause
 
 from . import calls
@@ -43,6 +45,10 @@ def run(options: argparse.Namespace) -> int:
             "rules": Catalog(guard).counts(),
             **_stored(guard.journal),
         }
+    try:
+        engine_command(guard.home.root, "")
+    except Failure as fault:
+        status["problems"].append(f"The plugin refuses every call, as {fault}.")
     print(json.dumps(status) if options.json else _describe(status))
     return 1 if status["problems"] else 0
 
@@ -56,7 +62,7 @@ def _plugin(home: Home) -> dict[str, bool]:
 
 
 def _stored(journal: Journal) -> dict[str, Any]:
-    stored: dict[str, Any] = {"store": str(journal.home.store), "last_day": {}, "holds": [], "grants": 0}
+    stored: dict[str, Any] = {"store": str(journal.home.store), "last_day": {}, "holds": [], "grants": None}
     with suppress(StoreError):  # it is among the problems
         stored["last_day"] = journal.history.counts(time.time() - DAY_SECONDS)
         stored["holds"] = journal.approvals.holds()
@@ -78,6 +84,8 @@ def _describe(status: dict[str, Any]) -> str:
         "Holds": _listed(holds),
         "Problems": _listed(status["problems"]),
     }
+    if status["grants"] is None:  # the store cannot be read
+        facts |= dict.fromkeys(["Last 24 hours", "Standing grants", "Holds"], "unknown")
     return "\n".join(f"{name}: {value}" for name, value in facts.items())
 
 

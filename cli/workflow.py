@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         return action
 
     add("list", "list the workflows", _list)
-    add("check", "report every fault in workflow files", _check).add_argument(
+    add("check", "report every fault in workflows, given by file or name", _check).add_argument(
         "files", metavar="FILE", nargs="+", type=Path
     )
     add("status", "show where each run stands", _status).add_argument("name", metavar="NAME", nargs="?")
@@ -64,7 +64,11 @@ def _list(options: argparse.Namespace) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
-    rows = [{"file": str(file), "faults": _faults(file)} for file in options.files]
+    files = [
+        file if file.suffix or file.exists() else library.find(Home(), str(file)).file
+        for file in options.files
+    ]
+    rows = [{"file": str(file), "faults": _faults(file)} for file in files]
     _print(options, rows, lambda row: row["faults"] or [f"{row['file']}: no faults"])
     return any(row["faults"] for row in rows)
 

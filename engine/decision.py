@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 Verdict = Literal["allow", "warn", "ask", "block"]
 STOPPING = ("ask", "block")
 PROSE = "(prose)"  # the tool of an action that is given in words, which prolog/prose.pl reads
+WRITTEN = ("content", "file_content", "new_string", "newText", "patch")  # arguments that go into a file
+CONTENTS = (*WRITTEN, "old_string", "oldText")
 
 
 @dataclass(slots=True)
@@ -84,13 +86,12 @@ class Record(TypedDict):
     facts: list[Any]  # enough for `Guard.explain_facts` to prove the verdict again
 
 
-Note = tuple[str, str, str]  # when it applies, its kind, and a value; see prolog/memory.pl
+Note = Sequence[str]  # when it applies, its kind, and a value; see prolog/memory.pl
 
 _NOTHING_AGAINST = "No rule applies."
 _MOST_TOLD = 3  # findings of one rule that a reason spells out
 _LONGEST_SUMMARY = 2_000
 _LONGEST_HEADING = 120
-_CONTENT = ("content", "file_content", "old_string", "new_string", "patch")
 
 
 class Decision:
@@ -212,7 +213,7 @@ class Decision:
         shown = [
             value if name in ("command", "code", "path") else f"{name}={value}"
             for name, value in self.facts.question[1]
-            if name.rpartition(".")[2] not in _CONTENT or self.call.tool == PROSE
+            if name.rpartition(".")[2] not in CONTENTS or self.call.tool == PROSE
         ]
         return _cut(self.scrubber.text(" ".join(shown)), _LONGEST_SUMMARY)
 

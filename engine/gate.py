@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from . import gate_text
-from .decision import STOPPING, Decision
+from .decision import STOPPING, WRITTEN, Decision
 from .errors import AgelError
 from .flow.turn import Unclassified
 from .gate_commands import Commands, Reply
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from .team.remote_judge import Approval, RemoteJudge
 
 OPEN_CALLS = 512
-WRITTEN = ("content", "file_content", "new_string", "patch")
 
 
 class Gate(Commands):
@@ -168,9 +167,9 @@ class Gate(Commands):
         if words is not None:
             self._guard.hear(session, words)
             self._spoken_in.add(session)
-            self._journal.approvals.lift_denials(session)
-        holds = self._journal.approvals.holds()
-        mine = [hold for hold in holds if hold["state"] == "approved" and hold["session"] == session]
+            with suppress(StoreError):
+                self._journal.approvals.lift_denials(session)
+        mine = [hold for hold in self._holds() if hold["state"] == "approved" and hold["session"] == session]
         return {"context": _lines(gate_text.released(mine), self._guard.workflow_briefing(session))}
 
     def notice(self, session: str, attended: bool) -> Reply:
@@ -178,7 +177,7 @@ class Gate(Commands):
         keys = self._held_this_turn.pop(session, set())
         holds = [
             hold
-            for hold in self._journal.approvals.holds()
+            for hold in self._holds()
             if hold["state"] == "waiting" and (hold["key"] in keys or (attended and not hold["announced"]))
         ]
         if holds and attended:
@@ -189,14 +188,21 @@ class Gate(Commands):
         told = [self._new_problems(attended), gate_text.notice(holds), *in_room[: gate_text.SHOWN_HOLDS]]
         return {"text": _lines(*told, gate_text.visible(refusal))}
 
+    def _holds(self) -> list[Row]:
+        try:
+            return self._journal.approvals.holds()
+        except StoreError as fault:
+            self._journal.problem = str(fault)
+            return []
+
     def _new_problems(self, attended: bool) -> str:
         """Each is told once, and once more if nobody may have been there to read it."""
         self._guard.refresh()
-        problems = self._guard.problems
+        problems = list(dict.fromkeys(filter(None, [*self._guard.problems, self._journal.problem])))
         news = [problem for problem in problems if (problem, attended) not in self._problems_told]
         self._problems_told = {told for told in self._problems_told if told[0] in problems}
         self._problems_told |= {(problem, heard) for problem in news for heard in (attended, False)}
-        return gate_text.rule_problems(news)
+        return gate_text.problems_found(news)
 
     def forget(self, session: str) -> None:
         self._held_this_turn.pop(session, None)
@@ -225,7 +231,9 @@ class Gate(Commands):
             return {}
         if hold["state"] == "denied":
             if decision.call.session in self._spoken_in:  # in a cron job, nobody would ever lift it
-                self._guard.refuse(decision)
+                self._guard.refuse(decision, is_news=not hold["announced"])
+                with suppress(StoreError):
+                    self._journal.approvals.announced([hold["id"]])
             return {"refusal": gate_text.denied(decision.reason, hold["id"])}
         self._held_this_turn.setdefault(decision.call.session, set()).add(decision.key)
         return _ask(decision, summary, hold["id"], gate_text.held(decision.reason, hold["id"]))

@@ -31,8 +31,8 @@ def excerpt(content: str) -> str:
     return f" (writes: {visible(content[:LONGEST_EXCERPT])}{more})" if content else ""
 
 
-def rule_problems(problems: list[str]) -> str:
-    return "\n".join(f"AGEL-Comp has a problem with its rules: {visible(problem)}" for problem in problems)
+def problems_found(problems: list[str]) -> str:
+    return "\n".join(f"AGEL-Comp has a problem: {visible(problem)}" for problem in problems)
 
 
 def blocked(reason: str, decision_id: int | None) -> str:

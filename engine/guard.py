@@ -266,12 +266,13 @@ class Guard:
             if turn := self._conversations.find(session).turn:
                 turn.take_answer(model)
 
-    def refuse(self, decision: Decision) -> None:
-        """A person said no to this call."""
+    def refuse(self, decision: Decision, *, is_news: bool = True) -> None:
+        """A person said no to this call. However often it is tried, one no teaches once."""
         if decision.call.session:
             with bridge.lock:
                 self._conversations.refuse(decision.call.session, decision)
-        self.lessons.refuse(decision)
+        if is_news:
+            self.lessons.refuse(decision)
 
     def observe(self, decision: Decision, result: object) -> None:
         """The call has ended with this result."""

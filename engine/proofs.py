@@ -80,11 +80,11 @@ def written(term: Any, scrub: Callable[[str], str]) -> str:
     if isinstance(term, str):
         text = scrub(term)
         return text if _BARE_ATOM.fullmatch(text) else repr(text)
-    if isinstance(term, list):
-        return f"[{', '.join(written(item, scrub) for item in term)}]"
-    if not isinstance(term, tuple):
+    if not isinstance(term, list):
         return str(term)
-    name, *arguments = term
+    if term[:1] != [None]:  # which marks a compound
+        return f"[{', '.join(written(item, scrub) for item in term)}]"
+    _, name, *arguments = term
     parts = [written(argument, scrub) for argument in arguments]
     if len(parts) == 2 and name in (*_INFIX, ","):
         return (", " if name == "," else f" {name} ").join(parts)

@@ -345,9 +345,10 @@ source(Clause, Source) :-
     ).
 
 %!  data(+Term, -Data) is det.
-%   A term in the shapes that cross to Python: a compound is a tuple that starts with its name.
+%   A term in the shapes that cross to Python: a compound is the list of None, its name and its arguments.
+%   It is no tuple, as janus would never free its parts.
 
-data(Term, -('_')) :- var(Term), !.
+data(Term, [@(none), '_']) :- var(Term), !.
 data(Term, Term) :- ( atom(Term) ; string(Term) ; number(Term) ; Term == [] ), !.
 data(_:Term, Data) :- !, data(Term, Data).
 data(place(Cwd, _, _), Data) :- !, data(in(Cwd), Data).
@@ -357,11 +358,11 @@ data(List, Data) :-
     !,
     most_items(Most),
     first(Most, List, Start),
-    findall(Item, ( member(Term, Start), data(Term, Item) ; Start \== List, Item = -('...') ), Data).
+    findall(Item, ( member(Term, Start), data(Term, Item) ; Start \== List, Item = [@(none), '...'] ), Data).
 data(Term, Data) :-
     compound(Term),
     !,
     compound_name_arguments(Term, Name, Arguments),
     findall(Item, ( member(Argument, Arguments), data(Argument, Item) ), Items),
-    ( Name == (-) -> Data = Items ; Data =.. [-, Name|Items] ).
-data(_, -('_')).
+    ( Name == (-) -> Data = Items ; Data = [@(none), Name|Items] ).
+data(_, [@(none), '_']).

@@ -6,6 +6,7 @@
 :- use_module(programs).
 :- use_module(rule_checks).
 :- use_module(rule_index).
+:- use_module(rule_words).
 :- use_module(tables).
 :- use_module(vocabulary, []).
 
@@ -154,7 +155,8 @@ as_meant((Head :- Body), (General :- matches_pattern(Target, Pattern), Body)) :-
 as_meant((says(Reason, Text) :- Body), (says(Reason, [Text]) :- Body)) :-
     atom(Text),
     !.
-as_meant(Clause, Clause).
+as_meant(Clause, Meant) :-
+    with_words(Clause, Meant).
 
 % Words and paths are atoms, which no string would equal. In a file that makes strings of its own, only
 % those in a rule's head or in the guard's vocabulary are converted.

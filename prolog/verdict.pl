@@ -25,7 +25,7 @@ most_inferences(30_000_000).
 
 %!  judge(+Question, -Answer) is det.
 %   Question is the call's tool, arguments, folder and traits. Answer is its findings, strictest first,
-%   and its notes.
+%   and its notes. It holds lists only: janus never frees the parts of a tuple that it gives to Python.
 
 judge(Question, Answer) :-
     (   catch(bounded(answer(Question, Found)), error(python_error('TooComplex', _), _),
@@ -84,14 +84,14 @@ answer(Question, [Findings, Notes]) :-
 notes_apart([], [], Notes, Notes).
 notes_apart([Verdict-Item|Found], Fired, Notes, Rest) :-
     (   Verdict == note
-    ->  Notes = [Item|More], notes_apart(Found, Fired, More, Rest)
+    ->  row(Item, Note), Notes = [Note|More], notes_apart(Found, Fired, More, Rest)
     ;   Fired = [Verdict-Item|More], notes_apart(Found, More, Notes, Rest)
     ).
 
 findings([], [], []) :- !.
 findings(Fired, Findings, Refusals) :-
     findall(Finding, ( strictest_first(Fired, Pair), told(Pair, Finding) ), Findings),
-    findall(-(refused, refused, Key), ( member(ask-Reason, Fired), refusal(Reason, Key) ), Refusals).
+    findall([refused, refused, Key], ( member(ask-Reason, Fired), refusal(Reason, Key) ), Refusals).
 
 strictest_first(Found, Verdict-Reason) :-
     sort(Found, Distinct),

@@ -35,7 +35,7 @@ def propose(guard: Guard, given: Any, source: str) -> str:
     queue = Proposals(guard.journal.store)
     if sum(proposal["kind"] == KIND for proposal in queue.waiting()) >= MOST_WAITING:
         raise AgelError(f"{MOST_WAITING} proposals of facts are waiting; a person must review those first.")
-    text = "\n".join(f"{written(('triple', *fact[:3]), str)}." for fact in new)
+    text = "\n".join(f"{written([None, 'triple', *fact[:3]], str)}." for fact in new)
     title = f"Add {len(new)} fact{'s' * (len(new) > 1)} from {source}"
     if number := queue.add({"kind": KIND, "title": title, "text": text, "facts": new}):
         unfit = f"\n{len(offered) - len(facts)} more were empty, too long or secret." * (offered != facts)

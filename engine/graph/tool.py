@@ -31,7 +31,9 @@ def run(guard: Guard, args: Row) -> Row:
 
 def examples(guard: Guard) -> list[str]:
     """One fact of each relation, which shows which way it points."""
-    return [written(("triple", *fact), _shortened) for fact in guard.graph.triples.examples(MOST_RELATIONS)]
+    return [
+        written([None, "triple", *fact], _shortened) for fact in guard.graph.triples.examples(MOST_RELATIONS)
+    ]
 
 
 def _answers(query: Query) -> Row:

@@ -74,7 +74,9 @@ class Actions:
             rules = [
                 self._shown(rule) for number in numbers if (rule := self._catalog.find(f"lesson-{number}"))
             ]
-        why = "That failure teaches nothing: it names no lasting cause in something that the call touches."
+        why = (
+            "That teaches nothing: the error must name a lasting cause, and the path or program that met it."
+        )
         return {"learned": True, "rules": rules} if rules else {"learned": False, "rules": [], "why": why}
 
     def list_rules(self, id: Any = None) -> Row:

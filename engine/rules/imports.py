@@ -37,7 +37,15 @@ class Imports:
 
     @property
     def problems(self) -> list[str]:
-        return [*filter(None, [self._store_fault]), *self._faults]
+        return [*filter(None, [self._store_fault or self._loss()]), *self._faults]
+
+    def _loss(self) -> str | None:
+        if self.rules or self._journal.home.room or not self._mirror_has_rules():
+            return None
+        return (
+            f"The imported rules were lost with the store, and do not apply. {self._mirror} still has their text: "
+            "move it into the rules folder, or remove it."
+        )
 
     @cached_property
     def table(self) -> ImportedRules:

@@ -124,12 +124,11 @@ class Doctor:
 
     def _store(self) -> str:
         data, store = self._home.data, self._home.store
-        for path in filter(os.path.exists, (data, store)):
-            quoted = shlex.quote(str(path))
+        paths = {path: shlex.quote(str(path)) for path in (data, store) if os.path.exists(path)}
+        for path, quoted in paths.items():
             if not os.access(path, os.R_OK | os.W_OK):
                 raise Fault(f"you cannot write {path}", f"run `chmod u+rw {quoted}`, or chown it")
-            if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-                raise Fault(f"{path} is open to other users", f"run `chmod go-rwx {quoted}`")
+        exposed = [path for path in paths if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)]
         try:
             with closing(Store(self._home)) as opened:
                 opened.check_pages()
@@ -141,6 +140,8 @@ class Doctor:
             )
             fix = recovery if error.remedy == DAMAGED else error.remedy
             raise Fault(str(error.cause), fix or "mend that, and run `agel doctor` again") from error
+        if exposed:
+            raise Fault(f"{exposed[0]} is open to other users", f"run `chmod go-rwx {paths[exposed[0]]}`")
         return f"{store} {'opens, and is private' if store.exists() else 'is made at the first decision'}"
 
     def _soft_proofs(self) -> str:

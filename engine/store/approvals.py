@@ -133,7 +133,7 @@ def _answer(database: Database, hold_id: int, key: str, state: Handling, by: str
     if hold is None:
         raise AgelError(f"Nothing is held as {hold_id} now: it was answered, or has expired.")
     change = {"state": state, "expires": time.time() + HOLD_SECONDS, "answered_by": by}
-    Hold.update(change).where(Hold.key == key).execute(database)
+    Hold.update(change | {"announced": False}).where(Hold.key == key).execute(database)
     mark(database, hold["id"], state, by)
     return hold | change
 

@@ -28,7 +28,7 @@ EXCERPT_CHARACTERS = 300
 REDACTED_CHARACTERS = 20_000  # far beyond the excerpt, so that a secret which starts in it is seen whole
 BATCHES_BETWEEN_PRUNINGS = 16
 
-Facts = list[tuple[str, str]]
+Memories = list[tuple[str, str]]
 
 
 class Recordable(Protocol):
@@ -38,7 +38,7 @@ class Recordable(Protocol):
     def record(self) -> Record: ...
 
 
-class Outcome(NamedTuple):
+class Ended(NamedTuple):
     call_id: str
     exit_code: int | None
     error: str
@@ -48,7 +48,7 @@ class Remembered(NamedTuple):
     conversation: str
 
 
-Entry = Recordable | Outcome | Remembered
+Entry = Recordable | Ended | Remembered
 
 
 class Journal:
@@ -58,7 +58,7 @@ class Journal:
         self._backlog: Backlog[Entry] = Backlog(self._write)
         self.later: Callable[[Recordable], None] = self._backlog.add
         self._batches = 0
-        self._unwritten: dict[str, Facts] = {}
+        self._unwritten: dict[str, Memories] = {}
         self._unwritten_lock = threading.Lock()
         self._moving_memories = threading.Lock()
 
@@ -121,7 +121,7 @@ class Journal:
             return None
 
     def outcome(self, call_id: str, exit_code: int | None, error: str) -> None:
-        self._backlog.add(Outcome(call_id, exit_code, error[:REDACTED_CHARACTERS]))
+        self._backlog.add(Ended(call_id, exit_code, error[:REDACTED_CHARACTERS]))
 
     def granted(self, key: str) -> bool:
         try:
@@ -130,12 +130,12 @@ class Journal:
             self.problem = str(fault)
             return False
 
-    def remember(self, conversation: str, facts: Facts) -> None:
+    def remember(self, conversation: str, facts: Memories) -> None:
         with self._unwritten_lock:
             self._unwritten.setdefault(conversation, []).extend(facts)
         self._backlog.add(Remembered(conversation))
 
-    def recall(self, conversation: str) -> Facts:
+    def recall(self, conversation: str) -> Memories:
         """All that the conversation remembered, in order."""
         with self._moving_memories:
             try:
@@ -209,7 +209,7 @@ class Journal:
         decisions: list[dict[str, Any]] = []
         outcomes = []
         for entry in batch:
-            if isinstance(entry, Outcome):
+            if isinstance(entry, Ended):
                 if same_call := [row for row in decisions if row["call_id"] == entry.call_id]:
                     same_call[-1].update(_outcome_row(entry))
                 else:
@@ -220,7 +220,7 @@ class Journal:
         self.history.add_batch(decisions, outcomes)
 
 
-def _outcome_row(outcome: Outcome) -> dict[str, Any]:
+def _outcome_row(outcome: Ended) -> dict[str, Any]:
     from agel.engine.redact import redact
 
     return {**outcome._asdict(), "ran": True, "error": redact(outcome.error)[:EXCERPT_CHARACTERS]}

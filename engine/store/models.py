@@ -98,7 +98,7 @@ class Hold(Approvable):
     state = Text()
     attempts = IntegerField(default=1)
     expires = DoubleField()
-    announced = BooleanField(default=False)
+    announced = BooleanField(default=False)  # to a person while it waits; to the learner once it is denied
     answered_by = Text(null=True)
 
     class Meta:

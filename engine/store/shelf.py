@@ -22,10 +22,11 @@ class Shelf:
     def add_successes(self, rows: list[Row]) -> None:
         """The same success again only moves it forward in time."""
         with self._store.writing(durable=False) as database:
-            for (
-                row
-            ) in rows:  # every call comes this way, and building the queries would take most of its time
-                database.execute_sql(f"DELETE FROM episodes WHERE digest = {database.param}", [row["digest"]])
+            removal = (
+                f"DELETE FROM episodes WHERE digest = {database.param}"  # far quicker than a built query
+            )
+            for row in rows:
+                database.execute_sql(removal, [row["digest"]])  # type: ignore[no-untyped-call]
                 self._add(row, database)
 
     def add_failure(self, row: Row) -> int | None:

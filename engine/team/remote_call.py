@@ -7,12 +7,11 @@ from typing import Any
 
 from agel.prolog.text import clean
 
-from ..decision import Decision
+from ..decision import CONTENTS, Decision
 from ..privacy import secret_arguments, strings_in
 from ..redact import REDACTED, redact, secrets_in
 from ..store import Row
 
-CONTENTS = ("content", "file_content", "old_string", "new_string", "oldText", "newText", "patch")
 FILE_ARGUMENTS = {"path", "file_path", "patch"}
 MOST_BYTES = 4 << 20  # of a request
 SHORTEST_LINE = 8  # of a secret file, to be sought in the rest of a call

@@ -45,3 +45,15 @@ def test_a_proof_under_todays_rules_says_so(gate, check):
     assert "today's rules" in gate.why(None)["text"]
     check(2, "terminal", command="cat .env")
     assert "today's rules" not in gate.why(None)["text"]
+
+
+def test_one_denial_teaches_once_however_often_the_call_is_tried(guard, gate, project):
+    def attempt(session):
+        gate.turn(session, "Tidy up")
+        return gate.check(1, "terminal", {"command": "rm notes.md"}, str(project), session, False)["refusal"]
+
+    attempt("first")
+    guard.journal.approvals.deny(1)
+    assert all("said no" in attempt(session) for session in ("second", "third"))
+    guard.settle()
+    assert [len(lesson["evidence"]) for lesson in guard.lessons.book.lessons.values()] == [1]

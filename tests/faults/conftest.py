@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
-from support.fixtures import agel, project  # noqa: F401
+from support.fixtures import agel, guard, project  # noqa: F401
 from support.host import Host
 
 from agel.hermes_plugin import hooks, worker

@@ -121,6 +121,24 @@ def test_nothing_runs_while_imported_rules_can_be_had_from_nowhere(host, earned)
     assert earned.is_whole()
 
 
+def test_imported_rules_that_are_lost_for_good_are_reported_and_can_be_put_back(host, earned):
+    for file in [*host.data.glob("cpg.db*"), host.data / "last_good_imports.json"]:
+        file.unlink()
+    assert "imported rules were lost" in host.problems()
+    (host.data / "rules").mkdir(exist_ok=True)
+    (host.data / "imported.pl").rename(host.data / "rules" / "imported.pl")
+    assert (host.verdicts("make deploy"), host.problems()) == (["blocked"], "")
+
+
+def test_the_person_is_told_of_a_corrupt_store_and_status_does_not_guess(host, agel, earned):
+    host.store.write_text("Dear diary, " * 1000)
+    for log in host.data.glob("cpg.db-*"):
+        log.unlink()
+    assert host.worker.ask({"op": "turn", "session": "chat", "words": "Hello"})["context"] == ""
+    assert "cannot be used" in host.worker.ask({"op": "notice", "session": "chat", "attended": True})["text"]
+    assert "Holds: unknown" in agel("status").stdout
+
+
 def test_a_read_only_store_of_an_older_version_is_read_and_left_alone(host, request):
     host.data.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(host.store)) as store:

@@ -114,6 +114,12 @@ def test_hermes_plugins_install_then_setup_is_healthy(source, run, agel, hermes,
     assert faults() == {}
 
 
+def test_status_knows_when_the_plugin_has_no_engine(home, agel):
+    home.data.mkdir(parents=True, exist_ok=True)
+    (home.data / "python").write_text("/moved/bin/python")
+    assert "refuses every call" in agel("status").stdout
+
+
 def test_the_entry_point_needs_no_plugin_folder(home, agel, hermes, faults, source, tmp_path):
     site = tmp_path / "site"  # stands in for Hermes's site-packages, which other tests share
     (site / "agel_comp-0.dist-info").mkdir(parents=True)
