@@ -43,8 +43,8 @@ class Imports:
         if self.rules or self._journal.home.room or not self._mirror_has_rules():
             return None
         return (
-            f"The imported rules were lost with the store, and do not apply. {self._mirror} still has their text: "
-            "move it into the rules folder, or remove it."
+            f"The imported rules were lost with the store, and do not apply. {self._mirror} still has "
+            "their text: move it into the rules folder, or remove it."
         )
 
     @cached_property

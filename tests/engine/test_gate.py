@@ -56,4 +56,4 @@ def test_one_denial_teaches_once_however_often_the_call_is_tried(guard, gate, pr
     guard.journal.approvals.deny(1)
     assert all("said no" in attempt(session) for session in ("second", "third"))
     guard.settle()
-    assert [len(lesson["evidence"]) for lesson in guard.lessons.book.lessons.values()] == [1]
+    assert (guard.lessons.book.shelf.count_episodes(), guard.lessons.book.lessons) == (1, {})

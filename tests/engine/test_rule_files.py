@@ -24,10 +24,10 @@ def write(guard):
 @pytest.mark.parametrize(
     ("rule", "verdict", "stopped", "free"),
     [
-        ("block(C, a) :- runs(C, [chmod, 777|_]).", "block", "chmod 777 app.py", "chmod 644 app.py"),
-        ("block(C, a) :- runs(C, [zap, -f, -9|_]).", "block", "zap -f -9 a", "zap -g -9 a"),
-        ("block(C, a) :- runs(C, [zap|Words]), memberchk(-y, Words).", "block", "zap a -y", "zap a y"),
-        ('block(C, a) :- runs(C, "zap all").', "block", "sudo zap all now", "zap one"),
+        ("block(C, a) :- runs(C, [chmod, 777|_]).", "block", ["chmod 777 app.py"], ["chmod 644 app.py"]),
+        ("block(C, a) :- runs(C, [zap, -f, -9|_]).", "block", ["zap -f -9 a"], ["zap -g -9 a"]),
+        ("block(C, a) :- runs(C, [zap|Words]), memberchk(-y, Words).", "block", ["zap a -y"], ["zap a y"]),
+        ('block(C, a) :- runs(C, "zap all").', "block", ["sudo zap all now"], ["zap one"]),
         (
             'block_read(X) :- matches_pattern(X, "*.csv").',
             "block",
