@@ -90,7 +90,7 @@ def unwrapped(text: str) -> str:
         with suppress(ValueError):
             pieces.append(bytes.fromhex(run).decode())
         with suppress(ValueError):
-            pieces.append(base64.urlsafe_b64decode(run + "==").decode())
+            pieces.append(base64.b64decode(run.replace("-", "+").replace("_", "/") + "==").decode())
     return " ".join(pieces)
 
 
