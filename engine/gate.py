@@ -232,8 +232,9 @@ class Gate(Commands):
         if hold["state"] == "denied":
             if decision.call.session in self._spoken_in:  # in a cron job, nobody would ever lift it
                 self._guard.refuse(decision, is_news=not hold["announced"])
-                with suppress(StoreError):
-                    self._journal.approvals.announced([hold["id"]])
+                if not hold["announced"]:
+                    with suppress(StoreError):
+                        self._journal.approvals.announced([hold["id"]])
             return {"refusal": gate_text.denied(decision.reason, hold["id"])}
         self._held_this_turn.setdefault(decision.call.session, set()).add(decision.key)
         return _ask(decision, summary, hold["id"], gate_text.held(decision.reason, hold["id"]))

@@ -148,7 +148,9 @@ def _action(upstream: Upstream, tool: types.Tool, arguments: dict[str, Any]) -> 
 
 
 def _stops(ruling: Row, is_strict: bool) -> bool:
-    return ruling["verdict"] == "block" or (is_strict and ruling["verdict"] == "require_approval")
+    if ruling["verdict"] == "require_approval":
+        return is_strict
+    return ruling["verdict"] not in ("allow", "caution")
 
 
 def _structured(result: types.CallToolResult) -> dict[str, Any]:

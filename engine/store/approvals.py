@@ -77,9 +77,8 @@ class Approvals:
 
     def unused_approval(self, key: str) -> Row | None:
         """The hold that a call with this key would use up."""
-        return next(
-            (hold for hold in self.holds() if (hold["state"], hold["key"]) == ("approved", key)), None
-        )
+        approved = _unexpired().where(Hold.key == key, Hold.state == "approved")
+        return next(iter(self._store.rows(approved)), None)
 
     def waiting(self, start: int, limit: int) -> list[Row]:
         """Unanswered holds from this id on. Oldest first, so that a new one moves none of them."""

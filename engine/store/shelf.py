@@ -22,9 +22,8 @@ class Shelf:
     def add_successes(self, rows: list[Row]) -> None:
         """The same success again only moves it forward in time."""
         with self._store.writing(durable=False) as database:
-            removal = (
-                f"DELETE FROM episodes WHERE digest = {database.param}"  # far quicker than a built query
-            )
+            # Far quicker than a built query.
+            removal = f"DELETE FROM episodes WHERE digest = {database.param}"
             for row in rows:
                 database.execute_sql(removal, [row["digest"]])  # type: ignore[no-untyped-call]
                 self._add(row, database)

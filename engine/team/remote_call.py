@@ -21,10 +21,11 @@ _PLAIN_WORD = re.compile(r"[A-Za-z_./-]{,15}|.{,7}")
 
 
 def outgoing(decision: Decision, hermes_home: str) -> Row:
-    tool, _, cwd, _ = decision.facts.question
+    tool, arguments, cwd, _ = decision.facts.question
     parsed = any(name == "acts" and asked[0] != "patch" for name, asked, _ in decision.facts.looks)
     omits_contents = not parsed and not FILE_ARGUMENTS.isdisjoint(decision.call.args)
-    secrets, named_secrets = _secrets(decision), secret_arguments(decision.facts.question[1], tool)
+    named_secrets = secret_arguments(arguments, tool)
+    secrets = _secrets(decision, named_secrets)
 
     def sendable(name: str, value: Any) -> Any:
         if isinstance(value, dict):
@@ -45,10 +46,9 @@ def outgoing(decision: Decision, hermes_home: str) -> Row:
     return {"tool": tool, "args": args, "cwd": cwd, "home": clean(home), "hermes_home": clean(hermes_home)}
 
 
-def _secrets(decision: Decision) -> list[str]:
+def _secrets(decision: Decision, named_secrets: list[str]) -> list[str]:
     """Those to blank wherever they recur. A password like `postgres` must not hide a host from the rules."""
-    tool, arguments, _, _ = decision.facts.question
-    found = secrets_in("\n".join(strings_in(arguments))).union(secret_arguments(arguments, tool))
+    found = secrets_in("\n".join(strings_in(decision.facts.question[1]))).union(named_secrets)
     found = {secret for secret in found if not _PLAIN_WORD.fullmatch(secret)}
     for text in map(str.strip, decision.noted("private")):
         found |= {text, *(line for line in text.splitlines() if len(line) >= SHORTEST_LINE)}

@@ -20,9 +20,8 @@ _ACTIVE = re.compile(r'\\([$`"\\\n])|`((?:[^`\\]|\\.)*+)`|\$(?:(\w+)|\{(\w+)\})|
 
 
 def source(node: Node) -> str:
-    return (node.text or b"").decode(
-        errors="replace"
-    )  # after a syntax error, a node may end in mid-character
+    """After a syntax error, a node may end in mid-character."""
+    return (node.text or b"").decode(errors="replace")
 
 
 def fields(shell: Shell, node: Node) -> list[str]:
