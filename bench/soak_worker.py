@@ -20,6 +20,7 @@ get_flag(agel_graph_tabled, Tabled)
 
 
 def _live_blocks():
+    sys._clear_internal_caches()
     gc.collect()
     return sys.getallocatedblocks()
 

@@ -19,6 +19,7 @@ def test_notes_and_proofs_leave_no_objects_behind(guard):
         for number in range(calls):
             decision = guard.consider("terminal", {"command": f"grep a {number}/.env"}, "/", remote=True)
             assert decision.notes and guard.explain(decision)["proofs"]
+        sys._clear_internal_caches()  # which keep up to thousands of the names that janus looks up
         gc.collect()
         return sys.getallocatedblocks()
 
