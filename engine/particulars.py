@@ -4,7 +4,7 @@ from typing import Any
 
 from agel.prolog import bridge
 
-from .decision import PROSE, Decision
+from .decision import Decision
 from .perceive.unknown import OPEN
 from .proofs import RecordedScene
 
@@ -29,9 +29,7 @@ class Particulars:
         acted_on = paths.union(self.of_kind("object"))
         asked = [finding.targets for finding in decision.findings if finding.verdict != "warn"]
         named = {target for targets in asked for target in targets}
-        is_vague = (
-            decision.call.tool == PROSE or OPEN in "".join(named) or any(map(acted_on.isdisjoint, asked))
-        )
+        is_vague = self.of_kind("verbatim") or OPEN in "".join(named) or any(map(acted_on.isdisjoint, asked))
         scope: list[Any] = [row for row in self._rows if row[0] == "path" and row[1] in named]
         if is_vague or any(map(paths.isdisjoint, asked)):  # the environment picks hosts and accounts
             scope += [row for row in self._rows if row[0] == "environment"]

@@ -111,7 +111,7 @@ argument(_, Name, Value) :-
 %!  trait(+Call, +Trait) is semidet.
 %   One of `remote`, `in_conversation`, `has_history`, `repeats_failure`, `has_read_outside`, `has_seen_secrets`,
 %   `has_copied_secrets`, `has_downloaded`, `gated`, `gate_enforces`, `in_room`, `on_server`, `guarded_locally`,
-%   `governed`, or a hint that an MCP server gave.
+%   `account`, `governed`, or a hint that an MCP server gave.
 
 trait(_, Trait) :-
     b_getval(agel_call, [_, _, _, Traits]),

@@ -19,6 +19,8 @@ memory:(note(Call, -(now, private, Text)) :- stores(Call, Path, Text), secrets:s
 memory:(note(Call, -(now, private, Text)) :- edits(Call, Path), secrets:secret(Path), handling:replaced_text(Call, Text)).
 memory:(note(Call, -(now, private, Word)) :- types(Call, Word), split_string(Word, " ", " \n", [_])).   % a password?
 memory:(note(Call, -(now, sourced, Path)) :- uses(Call, Path), secrets:secret(Path)).
+memory:(note(Call, -(now, not_understood, Tool)) :-        % so a room reads it as prose too
+            classifies(Call, Tool, executes), trait(Call, in_room), \+ tools:holds_code(Tool, Call)).
 
 replaced_text(Call, Text) :- argument(Call, old_string, Text).
 replaced_text(Call, Text) :- argument(Call, patch, Text).
@@ -31,7 +33,8 @@ replaced_text(Call, Text) :-                    % sed -i s/old/new/ .env
     Text = Script.
 
 %!  particulars(+Question, -Rows) is det.
-%   Each row is a kind and some text. A call that is too complex to follow has the kind `unfathomed`.
+%   Each row is a kind and some text. A call that is too complex to follow has the kind `unfathomed`, and
+%   one whose approval covers only that very call has `verbatim`.
 
 particulars(Question, Rows) :-
     (   verdict:bounded(( perceive(Question, _), findall(Row, handling:particular(call, Row), Found) ))
@@ -40,6 +43,7 @@ particulars(Question, Rows) :-
     ).
 
 particular(Call, [unfathomed, Limit])      :- exceeds(Call, Limit).
+particular(Call, [verbatim, ''])           :- called(Call, '(prose)', _, _, _).    % other words may mean anything
 particular(Call, [search_root, Path])      :- searches(Call, Path, _, _).
 particular(Call, [unlabelled, Path])       :- searches(Call, Path, _, unlabelled).
 particular(Call, [meets_secret, Target])   :- meets_secret(Call, Target).

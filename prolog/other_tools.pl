@@ -101,6 +101,10 @@ class_act(Class, Tool, Call, through(Tool, interprets(Language, Text))) :-
     code_argument(Name, Language, Classes),
     memberchk(Class, Classes).
 
+holds_code(Tool, Call) :-
+    class_act(executes, Tool, Call, Act),
+    Act = through(_, interprets(_, _)).
+
 code_argument("command cmd cli_command command_line shell_command", shell, [executes, writes]).
 code_argument("code script", python, [executes]).
 code_argument("sql statement", sql, [executes, writes, reads]).

@@ -107,7 +107,7 @@ finding(Call, Verdict, Reason) :-
 
 finding(Rules, Call, Verdict, Reason) :-
     fires(Rules, Call, Verdict, Reason),
-    ( Verdict == note -> true ; \+ excepted(Call, Reason) ).
+    ( Verdict == note -> true ; \+ excepted(Call, Reason), \+ is_hearsay(Call, Verdict) ).
 finding(_, Call, Verdict, Reason) :-
     trait(Call, has_history),
     (   Verdict = block, Reason = refused(Target), repeats_refusal(Call, asks(Call), Target)
@@ -137,6 +137,11 @@ excepted(Call, Reason) :-
     needs_sight(Reason),
     trait(Call, guarded_locally),
     \+ ( in_force(Policy), operator_rule(Policy, Call, _, Reason) ).    % a room's own may share the name
+
+% A caller's account of its call may know what a script would do, but is too loose to ask or warn on.
+is_hearsay(Call, Verdict) :-
+    Verdict \== block,
+    trait(Call, account).
 
 asks(Call, Reason) :-
     fires(as_written, Call, ask, Reason),

@@ -24,7 +24,8 @@ def described(action: str, content: str | dict[str, Any], tool: str | None, cwd:
     if not (tool := clean(tool or "").strip()) or tool == PROSE:
         return _prose(action, text, cwd)
     given = _parsed(content)
-    stated = _prose(action, "", cwd) if bridge.call("prose", "speaks_of_loss", clean(action)) else None
+    speaks_of_loss = bridge.call("prose", "speaks_of_loss", clean(action))
+    stated = _prose(action, "", cwd)._replace(traits=("account",)) if speaks_of_loss else None
     if known := bridge.call("tools", "main_argument", tool):
         tool, main = known
         args = given if isinstance(given, dict) else {main: given}

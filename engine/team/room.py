@@ -37,7 +37,7 @@ class Action(NamedTuple):
     is_here: bool | None = None  # whether it acts on this disk; by default, as its caller does
     homes: Homes | None = None  # on the agent's own machine
     described: Action | None = None  # in prose, for a tool that the guard may know nothing of
-    stated: Action | None = None  # the caller's own account, in prose: it may know what a script would do
+    stated: Action | None = None  # the caller's own account, in prose
 
     def acts_here(self, caller: Caller) -> bool:
         return caller.is_local if self.is_here is None else self.is_here
@@ -81,8 +81,13 @@ class Room:
 
     def consider(self, caller: Caller, action: Action) -> Decision:
         """Nothing is journalled or held."""
-        is_remote = not action.acts_here(caller)
-        return self.guard.consider(action.tool, action.args, action.folder(caller), remote=is_remote)
+        return self.guard.consider(
+            action.tool,
+            action.args,
+            action.folder(caller),
+            remote=not action.acts_here(caller),
+            petition=Petition(caller.name, action.intent, action.traits),
+        )
 
     def rule_on(
         self, caller: Caller, action: Action, *, holds: bool = True, spends: bool = True
@@ -106,11 +111,19 @@ class Room:
             ruling |= self._meet_hold(decision, decision.id)
         return decision, ruling
 
+    def _strictest_reading(self, caller: Caller, action: Action) -> Action:
+        """The call itself, unless the rules are stricter with one of its readings as prose."""
+        exact = self.consider(caller, action)
+        in_prose = [
+            action.stated and action.stated._replace(intent=exact.heading),
+            action.described if exact.noted("not_understood") else None,
+        ]
+        readings = [(exact, action), *((self.consider(caller, one), one) for one in in_prose if one)]
+        return max(readings, key=lambda reading: list(VERDICTS).index(reading[0].verdict))[1]
+
     def _judge(self, caller: Caller, action: Action) -> Decision:
-        if action.stated and self.consider(caller, action.stated).verdict == "block":
-            action = action.stated._replace(intent=self.consider(caller, action).heading)
-        elif action.described and _is_not_understood(self.consider(caller, action)):
-            action = action.described
+        if action.stated or action.described:
+            action = self._strictest_reading(caller, action)
         with self.guard.visiting(action.homes):
             return self.guard.check(
                 action.tool,
@@ -172,9 +185,3 @@ class Room:
 
     def is_owner(self, caller: Caller) -> bool:
         return caller.is_person and (caller.is_local or caller.name == self.listing.owner)
-
-
-def _is_not_understood(decision: Decision) -> bool:
-    """Allowed only because the tool's name tells nothing, and no argument is code."""
-    has_code = any(question == "acts" for question, _, _ in decision.facts.looks)
-    return decision.verdict == "allow" and decision.noted(decision.call.tool) == ["executes"] and not has_code
