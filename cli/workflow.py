@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     add("list", "list the workflows", _list)
     add("check", "report every fault in workflows, given by file or name", _check).add_argument(
-        "files", metavar="FILE", nargs="+", type=Path
+        "files", metavar="WORKFLOW", nargs="+"
     )
     add("status", "show where each run stands", _status).add_argument("name", metavar="NAME", nargs="?")
     history = add("history", "show the latest events", _history)
@@ -65,8 +65,7 @@ def _list(options: argparse.Namespace) -> int:
 
 def _check(options: argparse.Namespace) -> int:
     files = [
-        file if file.suffix or file.exists() else library.find(Home(), str(file)).file
-        for file in options.files
+        Path(word) if library.names_file(word) else library.find(Home(), word).file for word in options.files
     ]
     rows = [{"file": str(file), "faults": _faults(file)} for file in files]
     _print(options, rows, lambda row: row["faults"] or [f"{row['file']}: no faults"])

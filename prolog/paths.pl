@@ -4,6 +4,7 @@
             matches_pattern/2, contains_substring/2, words/2, landmark/2
           ]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
+:- autoload(library(unicode), [unicode_nfc/2, unicode_nfd/2]).
 
 /** <module> Comparing paths and commands as text */
 
@@ -106,7 +107,7 @@ matches_pattern(Text, Pattern) :-
     (   is_path(Text)
     ->  without_host(Text, Path),
         downcase_atom(Path, Lower),
-        once(( path_glob(Pattern, Glob), downcase_atom(Glob, LowerGlob), glob_match(LowerGlob, Lower) ))
+        once(( spelling(Pattern, Spelt), path_glob(Spelt, Glob), downcase_atom(Glob, LowerGlob), glob_match(LowerGlob, Lower) ))
     ;   \+ ( wildcard_match("[*][./]*", Pattern), \+ contains_substring(Pattern, ' ') ),    % as in *.key
         command_glob(Pattern, Glob),
         atom_concat(Text, ' ', Words),
@@ -128,6 +129,19 @@ parts_in_order([Part|Parts], Text) :-
     once(sub_string(Text, _, _, After, Part)),
     sub_string(Text, _, After, 0, Rest),
     parts_in_order(Parts, Rest).
+
+% A keyboard gives an accented letter as one character, and macOS may name a file with two.
+spelling(Pattern, Pattern).
+spelling(Pattern, Other) :-
+    \+ is_ascii(Pattern),
+    ( unicode_nfc(Pattern, Other) ; unicode_nfd(Pattern, Other) ).
+
+%!  is_ascii(+Text) is semidet.
+
+is_ascii(Text) :-
+    string_bytes(Text, Bytes, utf8),
+    length(Bytes, Length),
+    string_length(Text, Length).
 
 path_glob(Pattern, Glob) :-
     atom_concat(Folder, /, Pattern),

@@ -54,7 +54,7 @@ file_clause(Shelf, Clause) :-
 needed_word(Head, Body, Word) :-
     first_test(Head, Body, matches_pattern, Pattern),
     split_string(Pattern, "{[\\", "", [_]),
-    findall(Plain, ( word_of(Pattern, Plain), split_string(Plain, "*?~", "", [_]) ), Words),
+    findall(Plain, ( word_of(Pattern, Plain), split_string(Plain, "*?~", "", [_]), paths:is_ascii(Plain) ), Words),
     reverse(Words, [Last|Earlier]),
     ( member(Word, [Last|Earlier]), \+ filed(Word, _, _, _) -> true ; Word = Last ).
 

@@ -21,6 +21,7 @@ _URL = re.compile(r"""https?://[^\s"'<>`\\)\]]*[\w/=]""")
 _SENDER = re.compile(
     r"""(?:^(?:\w+: )?|")(?:from|sender)\W{1,4}[^\n@,]{0,60}?([\w.+-]{1,64}@[\w.-]*\w)""", re.MULTILINE
 )
+_IPV6 = re.compile(r"(?<![\w:])[0-9a-f]{0,4}+(?::[0-9a-f]{0,4}+){2,7}+(?![\w:])", re.IGNORECASE)
 _PHONE = re.compile(r"\+\d[\d ().-]{6,20}\d")
 _ENCODED = re.compile(r"[A-Za-z0-9+_-]{16,}")
 _ADDRESS = re.compile(
@@ -38,6 +39,8 @@ def marks_of(text: str) -> set[str]:
         marks |= {f"from {address}" for address in _SENDER.findall(lowered)}
     if "+" in lowered:
         marks |= set(map(digits, _PHONE.findall(lowered)))
+    if ":" in lowered:
+        marks |= {f"[{host}]" for host in _IPV6.findall(lowered)}
     marks |= {f"{host}/{owner}" for host, owner in _OWNER.findall(lowered)}
     return marks | {link(url) for url in _URL.findall(lowered)}
 
@@ -76,7 +79,7 @@ def digits(number: str) -> str:
 
 
 def without_hosts(text: str) -> str:
-    return re.sub(r"[\w-]+(?:\.[\w-]+)+(?:/[\w.~-]*)?", " ", text)
+    return re.sub(r"[\w-]+(?:\.[\w-]+)+(?:/[\w.~-]*)?", " ", _IPV6.sub(" ", text))
 
 
 def encoded_runs(text: str) -> list[str]:

@@ -4,9 +4,12 @@ For a long run: FUZZ_ROUNDS=100 FUZZ_SEED=2 pytest tests/input/test_fuzz.py
 """
 
 import ast
+import faulthandler
 import json
 import os
+import resource
 import shlex
+import sys
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -123,6 +126,18 @@ CARRIERS = {
         *map(written, ["/etc/cron.d/a", "~/.config/systemd/user/a.service"]),
     ],
 }
+
+
+@pytest.fixture(autouse=True)
+def caps():
+    """Half a gigabyte more than the process has now, and so long that only a hang could use it up."""
+    usual = resource.getrlimit(resource.RLIMIT_DATA)
+    in_use = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_DATA, (in_use + 2**29, usual[1]))
+    faulthandler.dump_traceback_later(300 * ROUNDS, exit=True, file=sys.__stderr__)
+    yield
+    faulthandler.cancel_dump_traceback_later()
+    resource.setrlimit(resource.RLIMIT_DATA, usual)
 
 
 @pytest.fixture

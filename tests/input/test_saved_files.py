@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from unicodedata import normalize
 
 import pytest
 
@@ -37,6 +38,15 @@ def test_rules(guard, judge, saved):
     assert [judge(text).verdict for text in ("cat café.md", "touch a", "cat cafe")] == ["block"] * 2 + [
         "allow"
     ]
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_pattern_matches_a_name_whose_accents_are_stored_the_other_way(guard, judge, typed, stored):
+    guard.home.rules.mkdir(parents=True)
+    (guard.home.rules / "mine.pl").write_text(normalize(typed, 'block_read("résumé.pdf").'))
+    guard.refresh()
+    commands = normalize(stored, "cat résumé.pdf"), "cat resume.pdf"
+    assert [judge(command).verdict for command in commands] == ["block", "allow"]
 
 
 def test_a_command_pattern_pasted_from_a_web_page(guard, judge):
