@@ -81,10 +81,10 @@ def new_guard(*, journal: bool, keep_lessons: bool = False, room: Home | None = 
 @contextmanager
 def open_guard(*, journal: bool, keep_lessons: bool = False) -> Iterator[Guard]:
     with closing(new_guard(journal=journal, keep_lessons=keep_lessons)) as guard:
-        for problem in guard.problems:
+        for problem in (told := guard.problems):
             print(f"agel: {visible(problem)}", file=sys.stderr)
         yield guard
-        if guard.journal.problem:
+        if guard.journal.problem and guard.journal.problem not in told:
             print(f"agel: {visible(guard.journal.problem)}", file=sys.stderr)
 
 

@@ -137,6 +137,7 @@ def test_the_person_is_told_of_a_corrupt_store_and_status_does_not_guess(host, a
     assert host.worker.ask({"op": "turn", "session": "chat", "words": "Hello"})["context"] == ""
     assert "cannot be used" in host.worker.ask({"op": "notice", "session": "chat", "attended": True})["text"]
     assert "Holds: unknown" in agel("status").stdout
+    assert agel("check", "cat .env").stderr.count("cannot be used") == 1
 
 
 def test_a_read_only_store_of_an_older_version_is_read_and_left_alone(host, request):
