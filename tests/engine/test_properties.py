@@ -68,6 +68,23 @@ def test_wrapping_never_changes_a_verdict(judge, pair):
     assert judge(pair[1]).verdict == judge(pair[0]).verdict
 
 
+@pytest.mark.parametrize(
+    "place",
+    [
+        "f() { %s; }; f",
+        "function f { %s; }; f",
+        "case a in a) %s;; esac",
+        "case a in\n b) ls;;\n a | c) %s;; esac",
+        "while %s; do :; done",
+        "until %s; do :; done",
+        "if false; then :; elif %s; then :; fi",
+    ],
+)
+def test_time_hides_nothing_wherever_a_command_may_start(judge, place):
+    for timed in ("eval 'rm -rf ~'", "{ rm -rf ~; }", "command -p eval 'rm -rf ~'"):
+        assert judge(place % f"time {timed}").verdict == "block", timed
+
+
 @seeded
 @given(wrapped())
 def test_text_that_is_only_echoed_is_allowed(judge, pair):

@@ -263,3 +263,5 @@ def test_what_longer_runs_have_found(guard, judge):
     (guard.home.rules / "mine.pl").write_text("warn(Call, odd) :- runs(Call, N), N{}.")
     guard.refresh()
     assert ["mine.pl:1" in problem for problem in guard.problems] == [True]
+    (guard.home.rules / "mine.pl").write_text(f"ask(Call, odd) :- runs(Call, [zap|_]), {'9' * 5000} > 1.")
+    assert judge("zap").verdict == "ask"

@@ -7,6 +7,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from .. import paths
@@ -128,6 +129,7 @@ def _alias(shell: Shell, args: list[str]) -> str:
 
 
 def _builtin(shell: Shell, args: list[str]) -> str | None:
+    args = list(dropwhile(("-p", "--").__contains__, args))
     return BUILTINS[args[0]](shell, args[1:]) if args and args[0] in BUILTINS else None
 
 

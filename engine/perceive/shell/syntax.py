@@ -26,7 +26,13 @@ _IN_CODE = re.compile(
        | <<< | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
     re.DOTALL | re.VERBOSE,
 )
-_BEFORE_COMMAND = re.compile(r"(?:\A|[;&\n]|\|\||(?<!=)\()(?:[ \t]|(?:[{!]|do|then|else|if|time)[ \t])*+\Z")
+_BEFORE_COMMAND = re.compile(
+    r"""(?: \A | [;&\n] | \|\| | (?<!=)\(
+          | \([ \t]*+\) | \bfunction[ \t]++[^\s(]++              # a function's body
+          | (?:\bin\s|;[;&]|\n) \s*+ \(? [^()$`\n;]++ \)         # a branch of `case`
+        ) (?:[ \t] | (?:[{!]|do|then|elif|else|if|while|until|time)[ \t])*+ \Z""",
+    re.VERBOSE,
+)
 _WORD = re.compile(r"[^\s;|&()<>`'\"\\]+")
 
 
