@@ -13,7 +13,7 @@ _IS_PIPELINE = re.compile(rf"{_COMMAND}(?: \| {_COMMAND})*+").fullmatch
 _WORDS = re.compile(r"""'[^']*'|"[^"]*"|[^ ]+""").findall
 _SHELLS_OWN = {*BUILTINS, "export", "declare", "typeset", "local", "readonly", "unset", "function", "select"}
 _SHELLS_OWN |= {"if", "then", "else", "elif", "fi", "for", "while", "until", "do", "done", "case", "esac"}
-_SHELLS_OWN |= {"time"}
+_SHELLS_OWN |= {"time", "coproc"}
 
 
 def command(text: str) -> list[str] | None:

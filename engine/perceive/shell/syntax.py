@@ -2,7 +2,7 @@
 
 It ends a heredoc at any line that merely starts with the delimiter, loses what follows `<<EOF` on its
 line, merges neighbouring backquotes, stumbles on a lone `$` and on `$a/$b/`, puts word and line
-breaks in the wrong places around a backslash, and takes the keyword `time` for a program.
+breaks in the wrong places around a backslash, and takes the keywords `time` and `coproc` for programs.
 """
 
 import re
@@ -11,28 +11,26 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from ..acts import TooComplex
+
 HEREDOC = "\ue004"  # with a number, names a heredoc as if it were a file
 
 _parser = Parser(Language(tree_sitter_bash.language()))
 
 _LONE_DOLLAR = r"""\$(?![\w{(\['"@*\#?$!-])"""
-_NEEDS_MENDING = re.compile(r"<<|[`$\\]|time[ \t]")
+_NEEDS_MENDING = re.compile(r"<<|[`$\\]")
 _BACKQUOTED = r"`(?P<command>(?:[^`\\]|\\.)*+)`"
 _IN_QUOTES = re.compile(rf'\\.|"|\$\(|{_BACKQUOTED}', re.DOTALL)
 _IN_CODE = re.compile(
     rf"""\\. | \$'(?:[^'\\]|\\.)*+' | '[^']*+' | (?<![^\s;&|(])\#[^\n]*+ | ["()\n] | {_BACKQUOTED}
        | \$\$ | \$(?P<name>[A-Za-z_][A-Za-z0-9_]*+|[0-9]) | {_LONE_DOLLAR}
-       | (?P<timed>(?<![^\s;&|(])time[ \t]++(?:-p[ \t]++)?+(?=[^-\s;&|)]))
        | <<< | <<(?P<indented>-?)[ \t]*+(?P<delimiter>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"])++)""",
     re.DOTALL | re.VERBOSE,
 )
-_BEFORE_COMMAND = re.compile(
-    r"""(?: \A | [;&\n] | \|\| | (?<!=)\(
-          | \([ \t]*+\) | \bfunction[ \t]++[^\s(]++              # a function's body
-          | (?:\bin\s|;[;&]|\n) \s*+ \(? [^()$`\n;]++ \)         # a branch of `case`
-        ) (?:[ \t] | (?:[{!]|do|then|elif|else|if|while|until|time)[ \t])*+ \Z""",
-    re.VERBOSE,
+_PREFIX = re.compile(
+    rb"\b(?:time[ \t]++(?:-p[ \t]++)?+|coproc[ \t]++(?:\w++[ \t]++(?=[{(]))?+)(?=[^-\s;&|)])"
 )
+_MOST_PREFIXES = 16  # inside one another
 _WORD = re.compile(r"[^\s;|&()<>`'\"\\]+")
 
 
@@ -45,7 +43,24 @@ def parse(text: str, heredocs: list[Heredoc]) -> Node:
     """The syntax tree. Heredocs are added to the list, and appear in the tree as redirects from `HEREDOC`."""
     if _NEEDS_MENDING.search(text):
         text = _Mender(text, heredocs).mended()
-    return _parser.parse(text.encode()).root_node
+    source = text.encode()
+    for _ in range(_MOST_PREFIXES):
+        root = _parser.parse(source).root_node
+        if (bare := _without_prefixes(source, root)) == source:
+            return root
+        source = bare
+    raise TooComplex(f"it nests `time` or `coproc` more than {_MOST_PREFIXES} deep")
+
+
+def _without_prefixes(source: bytes, root: Node) -> bytes:
+    """Only where the grammar has read one as a command's name. What follows may then parse differently."""
+    if not _PREFIX.search(source):
+        return source
+    nodes = [root]
+    for node in nodes:  # tree-sitter's own queries take quadratic time on a long chain
+        nodes += node.named_children
+    starts = {node.start_byte for node in nodes if node.type == "command_name"}
+    return _PREFIX.sub(lambda prefix: b"" if prefix.start() in starts else prefix[0], source)
 
 
 def unparsed_words(root: Node) -> list[str]:
@@ -83,9 +98,6 @@ class _Mender:
         if token.lastgroup == "delimiter" and self.inside[-1] != "arithmetic":
             self.awaited.append(token)
             return f"< {HEREDOC}{len(self.heredocs) + len(self.awaited) - 1}"
-        if token.lastgroup == "timed":
-            before = self.text[max(token.start() - 200, 0) : token.start()]
-            return "" if _BEFORE_COMMAND.search(before) else written
         if token.lastgroup == "name":
             return f"${{{token['name']}}}"
         if written == "\n":
