@@ -4,6 +4,7 @@
 :- use_module(library(time), [call_with_time_limit/2]).
 :- use_module(graph_values).
 :- use_module(guest_loading).
+:- use_module(look, [is_huge/1]).
 :- use_module(proof, []).
 :- use_module(rule_files, [message/2]).
 
@@ -54,7 +55,7 @@ binding(Name=Value, Name, Value).
 % Only what JSON can hold.
 plain([], []).
 plain([Value|Values], [Plain|Row]) :-
-    (   ( atom(Value) ; integer(Value), abs(Value) < 10**300 ; float(Value), abs(Value) < inf ) -> Plain = Value
+    (   ( atom(Value) ; integer(Value), \+ is_huge(Value) ; float(Value), abs(Value) < inf ) -> Plain = Value
     ;   var(Value) -> Plain = @(none)
     ;   format(atom(Plain), '~W', [Value, [quoted(true), max_depth(6)]])
     ),

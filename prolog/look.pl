@@ -1,4 +1,4 @@
-:- module(look, [look/1, look/2, row/2, has_gap/1]).
+:- module(look, [look/1, look/2, row/2, is_huge/1, has_gap/1]).
 
 /** <module> Questions that only Python can answer
 
@@ -71,6 +71,12 @@ row(Tuple, Fields) :-
     ->  Fields = Tuple
     ;   Tuple =.. [-|Fields]
     ).
+
+%!  is_huge(+Integer) is semidet.
+%   It must cross as text, since Python refuses to print an integer of some thousands of digits.
+
+is_huge(Integer) :-
+    abs(Integer) >= 10**300.
 
 %!  has_gap(+Word) is semidet.
 %   Part of the word cannot be known without running the call, as in `⟦OUT⟧/cache`.

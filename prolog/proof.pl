@@ -349,7 +349,7 @@ source(Clause, Source) :-
 %   It is no tuple, as janus would never free its parts.
 
 data(Term, [@(none), '_']) :- var(Term), !.
-data(Term, Digits) :- integer(Term), abs(Term) >= 10**300, !, atom_concat(Term, '', Digits).   % Python would not print it
+data(Term, Digits) :- integer(Term), look:is_huge(Term), !, atom_concat(Term, '', Digits).
 data(Term, Term) :- ( atom(Term) ; string(Term) ; number(Term) ; Term == [] ), !.
 data(_:Term, Data) :- !, data(Term, Data).
 data(place(Cwd, _, _), Data) :- !, data(in(Cwd), Data).
